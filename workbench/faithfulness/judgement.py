@@ -57,6 +57,12 @@ class Judgement:
     # Why the text was, or was not, found to hallucinate.
     evidence: str = ""
 
+    @classmethod
+    def of_empty_text(cls, facts: int) -> Self:
+        """It omits every fact and invents nothing."""
+        evidence = "The text is empty."
+        return cls([FactVerdict("omitted", 0.0, evidence=evidence)] * facts, 1.0, False, 0.0, [], evidence)
+
     @property
     def omission(self) -> bool:
         return any(fact.status != "said" for fact in self.facts)
