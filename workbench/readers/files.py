@@ -4,28 +4,39 @@ import json
 import os
 import re
 from pathlib import Path
+from typing import TypeVar
 
 from workbench.errors import WorkbenchError
 
+T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2 * 1024**3
 
 
+def as_path(source: object) -> Path | None:
+    return Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise WorkbenchError(f"{path} holds more than the limit of 2 GB a file.")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise WorkbenchError(f"{path} is larger than the limit of 2 GB a file.")
+        check_size(path, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def read_text(path: Path) -> str:
+def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
     """Unicode text with `\\n` line ends. Legacy code pages cannot be told apart safely, so are refused."""
-    data = read_bytes(path)
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(encoding or json.detect_encoding(data))
+    except LookupError:
+        raise WorkbenchError(f"{path} declares the unknown encoding {encoding!r}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise WorkbenchError(
@@ -34,7 +45,8 @@ def read_text(path: Path) -> str:
             "Save it as UTF-8 (in Excel, “CSV UTF-8”)."
         ) from None
     if "\0" in text:
-        raise WorkbenchError(f"{path} is not a text file: it holds NUL bytes.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise WorkbenchError(f"{path}, line {line}: a NUL character; this is not a text file.")
     if "\r" not in text:
         return text
     # In a file with \n line ends, a lone \r is part of a text.
@@ -47,9 +59,9 @@ def split_lines(text: str) -> list[str]:
 
 
 def read_lines(path: Path) -> list[str]:
-    return split_lines(read_text(path))
+    return split_lines(decode(read_bytes(path), path))
 
 
-def without_surplus_blanks(lines: list[str], count: int) -> list[str]:
+def without_surplus_blanks(items: list[T], count: int) -> list[T]:
     """Drop blank lines that an editor left after the last expected one."""
-    return lines if any(line.strip() for line in lines[count:]) else lines[:count]
+    return items if any(items[count:]) else items[:count]

@@ -1,22 +1,127 @@
-"""Any supported source -> one system's outputs, aligned with the inputs."""
+"""Any supported source -> systems' outputs, aligned with the inputs."""
 
-import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.readers.files import read_lines, without_surplus_blanks
+from workbench.readers.files import without_surplus_blanks
+from workbench.readers.keys import locate_ids, locate_rows
+from workbench.readers.rows import read_labels
+from workbench.readers.sources import read_table
+from workbench.readers.table import Columns, Table
+from workbench.readers.values import as_output, brief, is_blank
 from workbench.records import Input
 
+Texts = list[str | None]
 
-def read_outputs(
-    source: Any, inputs: Sequence[Input], *, columns: Mapping[str, Any] | None = None
-) -> list[str | None]:
-    """None is no output; "" is an empty one."""
-    is_path = isinstance(source, str | os.PathLike)
-    texts = without_surplus_blanks(read_lines(Path(source)), len(inputs)) if is_path else list(source)
-    if len(texts) != len(inputs):
-        name = source if is_path else "The list"
-        raise WorkbenchError(f"{name} has {len(texts)} lines, but the dataset has {len(inputs)} inputs.")
-    return list(texts)
+
+class CountError(WorkbenchError):
+    """Outputs that are paired by their order are more or fewer than the inputs."""
+
+    def __init__(self, message: str, texts: Texts | None = None) -> None:
+        super().__init__(message)
+        self.texts = texts or []
+
+
+def read_outputs(source: Any, inputs: Sequence[Input], *, columns: Columns | None = None) -> Texts:
+    """One system's outputs. None is no output; "" is an empty one."""
+    systems = read_systems(source, inputs, columns=columns)
+    if len(systems) > 1:
+        raise WorkbenchError(f"The table holds several systems: {', '.join(map(str, systems))}.")
+    return next(iter(systems.values()))
+
+
+def read_systems(source: Any, inputs: Sequence[Input], *, columns: Columns | None = None) -> dict[str, Texts]:
+    """Outputs by the name that the source gives their system, which is "" where it gives none."""
+    table = read_table(source, columns)
+    found = _output_columns(table)
+    system_column = table.find("system") if len(found) == 1 else None
+    names = read_labels(table, system_column) if system_column else None
+    positions = locate_rows(table, inputs, names)
+    systems = {}
+    for column in found:
+        texts = table.read(column, as_output)
+        rows_of: dict[str, list[int]] = {}
+        for row in range(len(table)):
+            rows_of.setdefault(names[row] if names else column if len(found) > 1 else "", []).append(row)
+        for name, rows in rows_of.items():
+            if positions is None:
+                systems[name] = _in_order(table, [texts[row] for row in rows], len(inputs), name)
+            else:
+                systems[name] = place(table, rows, positions, texts, inputs, "output")
+            if all(text is None for text in systems[name]):
+                raise WorkbenchError(f"{table.source} holds no outputs{f' of {name}' if name else ''}.")
+    return systems
+
+
+def read_id_list(source: Any, inputs: Sequence[Input]) -> list[int]:
+    """The position among the inputs of each id in a list, which says whose output each line of a file is."""
+    table = read_table(source)
+    column = "text" if table.bare else table.find("id")
+    if not column:
+        raise table.lacks("ids", "id")
+    ids = table.columns[column]
+    while ids and is_blank(ids[-1]):
+        ids.pop()
+    positions = locate_ids(table, column, inputs)
+    first_rows: dict[int, int] = {}
+    for row, position in enumerate(positions):
+        if (first := first_rows.setdefault(position, row)) != row:
+            raise table.error(row, f"the id {brief(inputs[position].id)} is already on {table.place(first)}")
+    return positions
+
+
+def place(
+    table: Table,
+    rows: Sequence[int],
+    positions: Sequence[int],
+    values: Sequence[Any],
+    inputs: Sequence[Input],
+    what: str,
+) -> list[Any]:
+    """The rows' values in the inputs' order, with None for an input that has no row."""
+    placed: list[Any] = [None] * len(inputs)
+    for row in rows:
+        position, value = positions[row], values[row]
+        if placed[position] is None:
+            placed[position] = value
+        elif value is not None and value != placed[position]:
+            first = next(other for other in rows if positions[other] == position)
+            raise table.error(
+                row,
+                f"the input {brief(inputs[position].id)} already has a different {what}, on {table.place(first)}",
+            )
+    return placed
+
+
+def _output_columns(table: Table) -> list[str]:
+    if not len(table):
+        raise WorkbenchError(f"{table.source} holds no outputs.")
+    if table.bare:
+        return ["text"]
+    found = table.find_all("output") or table.find_all("text")
+    if not found:
+        keys = [table.find(role) for role in ("id", "triples", "system")]
+        others = [name for name in table.columns if name not in keys]
+        is_frame = not table.from_text and table.unit == "row"
+        # A lone column with an unknown name may be a file's first output, taken for a header.
+        if len(others) != 1 or not (any(keys) or is_frame) or table.find("references"):
+            raise table.lacks("outputs", "output")
+        found = others
+    return found
+
+
+def _in_order(table: Table, texts: Texts, count: int, system: str) -> Texts:
+    if len(texts) < count and not system:
+        # With no key beside it, an empty output looks like an empty row.
+        for before in reversed(table.empty_rows):
+            texts.insert(before, "")
+    if table.from_text or table.empty_rows:
+        texts = without_surplus_blanks(texts, count)
+    if len(texts) != count:
+        raise CountError(
+            f"{table.source} has {len(texts):,} {table.unit}{'s' * (len(texts) != 1)}"
+            f"{f' of {system}' if system else ''}, but the dataset has {count:,} inputs.",
+            texts,
+        )
+    return texts

@@ -1,0 +1,117 @@
+"""Values that were worked out elsewhere: fields of inputs, and scores of outputs."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.readers.keys import locate_rows
+from workbench.readers.outputs import place
+from workbench.readers.rows import read_labels
+from workbench.readers.sources import read_table
+from workbench.readers.table import Columns, Table
+from workbench.readers.values import as_field_values, brief, is_blank
+from workbench.records import Input, Scalar
+
+_NO_SCORE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
+
+
+def read_fields(
+    source: Any, inputs: Sequence[Input], *, columns: Columns | None = None
+) -> dict[str, list[Scalar | None]]:
+    """Values in the inputs' order, by field. A lone list or mapping of values is called ""."""
+    table = read_table(source, columns)
+    positions = locate_rows(table, inputs)
+    fields = {}
+    for name in _value_columns(table, ("id", "triples")):
+        values = as_field_values(table.columns[name], from_text=table.from_text)
+        if any(value is not None for value in values):
+            fields[name] = _aligned(table, range(len(table)), positions, values, inputs, name)
+    if not fields:
+        raise WorkbenchError(f"{table.source} holds no values to slice by.")
+    return {"": fields["text"]} if list(fields) == ["text"] else fields
+
+
+def read_scores(
+    source: Any, inputs: Sequence[Input], *, columns: Columns | None = None
+) -> dict[str, dict[str, list[float | None]]]:
+    """Scores in the inputs' order, by metric and system. Either is called "" where the source names none."""
+    table = read_table(source, columns)
+    system_column = table.find("system")
+    systems = read_labels(table, system_column) if system_column else [""] * len(table)
+    names = _value_columns(table, ("id", "triples", "system", "output", "references"))
+    # Tidy tables name the metric in a column.
+    tidy = {name.casefold(): name for name in names}
+    metrics = read_labels(table, tidy["metric"]) if tidy.keys() >= {"metric", "score"} else None
+    positions = locate_rows(table, inputs, systems)
+    scores: dict[str, dict[str, list[float | None]]] = {}
+    for name in [tidy["score"]] if metrics else names:
+        if len(names) > 1 and not _holds_numbers(table.columns[name]):
+            continue
+        values = table.read(name, _as_score)
+        rows_of: dict[tuple[str, str], list[int]] = {}
+        for row, system in enumerate(systems):
+            rows_of.setdefault(
+                (metrics[row] if metrics else "" if name == "text" else name, system), []
+            ).append(row)
+        for (metric, system), rows in rows_of.items():
+            scores.setdefault(metric, {})[system] = _aligned(table, rows, positions, values, inputs, "score")
+    if not scores:
+        raise WorkbenchError(f"{table.source} has no column of numbers. {table.list_columns()}")
+    return scores
+
+
+def _value_columns(table: Table, key_roles: Sequence[str]) -> list[str]:
+    keys = {table.find(role) for role in key_roles}
+    return [name for name in table.columns if name not in keys]
+
+
+def _aligned(
+    table: Table,
+    rows: Sequence[int],
+    positions: list[int] | None,
+    values: Sequence[Any],
+    inputs: Sequence[Input],
+    what: str,
+) -> list[Any]:
+    if positions is not None:
+        return place(table, rows, positions, values, inputs, what)
+    in_order = [values[row] for row in rows]
+    if all(value is None for value in in_order[len(inputs) :]):
+        in_order = in_order[: len(inputs)]
+    if len(in_order) != len(inputs):
+        raise WorkbenchError(
+            f"{table.source} has no column of ids, and its {len(in_order):,} values do not match the dataset's "
+            f"{len(inputs):,} inputs."
+        )
+    return in_order
+
+
+def _holds_numbers(column: Sequence[Any]) -> bool:
+    """Whether most values are numbers, so that a faulty one is named and does not hide the column."""
+    present = [
+        str(value) for value in column if not is_blank(value) and str(value).casefold() not in _NO_SCORE
+    ]
+    return 2 * sum(bool(re.fullmatch(r"\s*[-+−]?[\d.,]+([eE][-+]?\d+)?\s*%?\s*", v)) for v in present) > len(
+        present
+    )
+
+
+def _as_score(value: Any) -> float | None:
+    if is_blank(value) or str(value).strip().casefold() in _NO_SCORE:
+        return None
+    if isinstance(value, str):
+        value = value.strip().replace("−", "-")
+        if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", value):
+            raise WorkbenchError(
+                f"the comma of {value} may mark decimals or thousands; write a decimal point"
+            )
+        value = value.replace(",", ".")
+    try:
+        score = float(value)
+    except (TypeError, ValueError, OverflowError):
+        score = math.nan
+    if not math.isfinite(score):
+        raise WorkbenchError(f"the score {brief(value)} is not a finite number")
+    return score

@@ -1,0 +1,97 @@
+"""One cell of a table -> a text, an id, a list or a field's value."""
+
+import ast
+import json
+import math
+import numbers
+import re
+import reprlib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.records import Scalar
+
+MAX_TEXT_CHARACTERS = 100_000
+
+_STRING_LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 90
+brief = _brief.repr
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def as_text(value: Any) -> str | None:
+    """The text as written, or None where there is none."""
+    if isinstance(value, str):
+        if len(value) > MAX_TEXT_CHARACTERS:
+            raise WorkbenchError(f"a text is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters")
+        if not value.isascii() and re.search("[\ud800-\udfff]", value):
+            raise WorkbenchError(f"the text {brief(value)} holds half of a character (a lone surrogate)")
+        return value
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return None
+    if isinstance(value, numbers.Number | date | time):
+        return str(value).removesuffix(" 00:00:00")
+    raise WorkbenchError(f"expected a text, but found {brief(value)}")
+
+
+def as_output(value: Any) -> str | None:
+    if isinstance(value, list | tuple) and len(value) == 1:  # as `batch_decode` and pipelines return it
+        value = value[0]
+    text = as_text(value)
+    return "" if text and text.isspace() else text
+
+
+def as_label(value: Any) -> str:
+    """An id or a name, free of what spreadsheets and editors add. It is "" where there is none."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return unicodedata.normalize("NFC", (as_text(value) or "").replace("\xa0", " ").strip())
+
+
+def as_list(value: Any) -> Any:
+    """A list that was saved into one cell, by JSON, Python or NumPy; any other value as it is."""
+    if not isinstance(value, str) or not re.match(r"""\s*\[\s*([\[({"'].*)?\]\s*\Z""", value, re.S):
+        return value
+    try:
+        try:
+            return json.loads(value)
+        except ValueError:
+            # NumPy prints no commas, and Python would join its strings into one.
+            spaced = re.sub(rf"""({_STRING_LITERAL}|\])(\s*(?=["'\[]))?""", _with_comma, value.strip())
+            return ast.literal_eval(spaced)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        raise WorkbenchError(f"{brief(value)} looks like a list, but is not a well-formed one") from None
+
+
+def _with_comma(item: re.Match[str]) -> str:
+    return item[1] if item[2] is None else f"{item[1]}, "
+
+
+def as_field_values(column: Sequence[Any], *, from_text: bool) -> list[Scalar | None]:
+    """A column to slice by. A CSV file's numbers become numbers, as they are in any other format."""
+    values = [_as_scalar(value) for value in column]
+    present = [value for value in values if value is not None]
+    if from_text and all(isinstance(value, str) and _NUMBER.fullmatch(value) for value in present):
+        kind = float if any("." in str(value) for value in present) else int
+        # Labels such as 1.1 and 1.10 must stay apart.
+        if len(set(present)) == len({kind(value) for value in set(present)}):
+            return [None if value is None else kind(value) for value in values]
+    return values
+
+
+def _as_scalar(value: Any) -> Scalar | None:
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, int):
+        return value
+    return None if isinstance(value, list | tuple | Mapping | bytes) else as_label(value) or None
