@@ -76,7 +76,7 @@ def bleu_statistics(tokens: Tokens, rows: Integers) -> Floats:
     return in_parallel(measure, rows)
 
 
-def brevity_penalty(sums: Floats) -> Floats:
+def _brevity_penalty(sums: Floats) -> Floats:
     return np.exp(np.minimum(1 - ratio(sums[..., 1], sums[..., 0]), 0))
 
 
@@ -89,4 +89,4 @@ def score(sums: Floats, effective_order: bool = False) -> Floats:
     orders = np.count_nonzero(totals, axis=-1)
     mean_precision = np.exp(ratio(np.log(ratio(matches, totals, 1.0).prod(axis=-1)), orders))
     defined = ~unmatched[..., 0] & (effective_order | (orders == ORDERS))
-    return np.where(defined, 100 * brevity_penalty(sums) * mean_precision, 0.0)
+    return np.where(defined, 100 * _brevity_penalty(sums) * mean_precision, 0.0)

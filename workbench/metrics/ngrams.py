@@ -1,8 +1,15 @@
-"""N-gram counts for BLEU and chrF++."""
+"""N-gram counts."""
+
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from workbench.metrics.tokens import Integers, Tokens
+
+
+def count_ngrams(words: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
+    return Counter(zip(*(words[start:] for start in range(order)), strict=False))
 
 
 def ngram_totals(lengths: Integers, orders: int) -> Integers:

@@ -6,8 +6,6 @@ sacrebleu runs a beam-limited edit distance for every candidate shift. Here, thr
 - Swapping two neighbouring blocks saves at most twice the length of the shorter.
 - The unlimited distance, found 64 cells at a time (Myers 1999), is never above the beam's, and equals it
   when it is below the cost of any path that leaves the beam.
-
-The functions share one file because Numba's cache does not notice changes in another.
 """
 
 import math
@@ -16,6 +14,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from workbench.metrics.edit_kernel import bag_distance, free_distance, index_words, inner, swap
 from workbench.metrics.tokens import Integers
 
 # sacrebleu's limits.
@@ -26,8 +25,6 @@ MAX_CANDIDATES = 1000
 
 _INFINITY = 1 << 40
 _BOTH, _OUTPUT_ONLY, _REFERENCE_ONLY = 0, 1, 2
-
-_inner = njit(nogil=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)  # type: ignore[call-overload]
 
 
 @njit(cache=True, nogil=True)
@@ -42,7 +39,7 @@ def fewest_edits(
         first, count = cases[index, 0], cases[index, 1] - cases[index, 0]
         floors = np.empty(count, np.int64)
         for k in range(count):
-            floors[k] = _bag_distance(output, ids[starts[first + k] : starts[first + k + 1]], scratch)
+            floors[k] = bag_distance(output, ids[starts[first + k] : starts[first + k + 1]], scratch)
         best = _INFINITY
         while True:
             nearest = 0
@@ -58,49 +55,20 @@ def fewest_edits(
     return result
 
 
-@_inner
-def _bag_distance(output: Integers, reference: Integers, unused: Integers) -> int:
-    """The edits needed if shifts were free. `unused` is all zeros, before and after."""
-    for word in reference:
-        unused[word] += 1
-    shared = 0
-    for word in output:
-        if unused[word] > 0:
-            unused[word] -= 1
-            shared += 1
-    for word in reference:
-        unused[word] = 0
-    return max(len(output), len(reference)) - shared
-
-
-@_inner
+@inner
 def _edits(output: Integers, target: Integers, floor: int, to_beat: int, scratch: Integers) -> int:
     """Shifts plus edit distance, or any number from `to_beat` up once that is out of reach."""
     n, m = len(output), len(target)
     if n == 0 or m == 0:
         return floor
-    # Words are renamed to their first position in the reference, from 1; 0 is any word not in it.
-    words, reference, repeats = np.empty(n, np.int64), np.empty(m, np.int64), np.empty(m, np.int64)
-    for j in range(m - 1, -1, -1):
-        repeats[j] = scratch[target[j]]
-        scratch[target[j]] = j + 1
-    blocks = (m + 63) // 64
-    masks = np.zeros((blocks, m + 1), np.int64)
-    for j in range(m):
-        reference[j] = scratch[target[j]]
-        masks[j >> 6, reference[j]] |= 1 << (j & 63)
-    for i in range(n):
-        words[i] = scratch[output[i]]
-    for word in target:
-        scratch[word] = 0
-
+    words, reference, repeats, masks = index_words(output, target, scratch)
     beam = np.empty((n + 1, 2), np.int64)
     width, beam_binds_from = _lay_beam(n, m, beam)
     steps = np.empty((n + 1, width), np.int8)
     costs = np.empty(m + 1, np.int64)
     alignment = np.empty((3, max(n, m) + 1), np.int64)
     candidates = np.empty((MAX_CANDIDATES + MAX_SHIFT_SIZE + 1, 3), np.int64)
-    states = np.empty((2 * blocks + 1, n + 1), np.int64)
+    states = np.empty((2 * len(masks) + 1, n + 1), np.int64)
     carries, shifted = np.empty(n, np.int64), np.empty(n, np.int64)
 
     shifts, budget = np.int64(0), np.int64(MAX_CANDIDATES)
@@ -115,7 +83,7 @@ def _edits(output: Integers, target: Integers, floor: int, to_beat: int, scratch
         if count == 0 or budget <= 0:
             return shifts + distance
 
-        slack = distance - _free_distance(words, np.int64(-1), masks, states, carries)
+        slack = distance - free_distance(words, np.int64(-1), masks, states, carries)
         best_gain, best_rank, best = 0, _INFINITY << 20, -1
         for index in range(count - 1, -1, -1):
             start, length, destination = candidates[index, 0], candidates[index, 1], candidates[index, 2]
@@ -125,8 +93,8 @@ def _edits(output: Integers, target: Integers, floor: int, to_beat: int, scratch
             left, middle, right = _swapped_blocks(start, length, destination, n)
             if min(2 * min(middle - left, right - middle) + slack, distance - floor) < needed:
                 continue
-            _swap(words, left, middle, right, shifted)
-            after = _free_distance(shifted, left, masks, states, carries)
+            swap(words, left, middle, right, shifted)
+            after = free_distance(shifted, left, masks, states, carries)
             if distance - after >= needed and after >= beam_binds_from:
                 after = _beam_distance(shifted, reference, beam, costs, steps)
             if distance - after >= needed:
@@ -136,12 +104,12 @@ def _edits(output: Integers, target: Integers, floor: int, to_beat: int, scratch
         left, middle, right = _swapped_blocks(
             candidates[best, 0], candidates[best, 1], candidates[best, 2], n
         )
-        _swap(words, left, middle, right, shifted)
+        swap(words, left, middle, right, shifted)
         words, shifted = shifted, words
         shifts += 1
 
 
-@_inner
+@inner
 def _lay_beam(n: int, m: int, beam: Integers) -> tuple[int, int]:
     """Fills in each row's columns. Returns the beam's width and the least cost of a path that leaves it."""
     slope = m / n
@@ -158,7 +126,7 @@ def _lay_beam(n: int, m: int, beam: Integers) -> tuple[int, int]:
     return min(m + 1, 2 * reach), cheapest_exit
 
 
-@_inner
+@inner
 def _beam_distance(
     words: Integers, reference: Integers, beam: Integers, costs: Integers, steps: NDArray[np.int8]
 ) -> int:
@@ -189,7 +157,7 @@ def _beam_distance(
     return costs[len(reference)]
 
 
-@_inner
+@inner
 def _align(
     words: Integers, reference: Integers, beam: Integers, steps: NDArray[np.int8], alignment: Integers
 ) -> None:
@@ -209,7 +177,7 @@ def _align(
             i -= 1
 
 
-@_inner
+@inner
 def _list_shifts(
     words: Integers, reference: Integers, repeats: Integers, alignment: Integers, budget: int, found: Integers
 ) -> int:
@@ -238,7 +206,7 @@ def _list_shifts(
     return count
 
 
-@_inner
+@inner
 def _swapped_blocks(start: int, length: int, destination: int, n: int) -> tuple[int, int, int]:
     """A shift as the bounds of two neighbouring blocks that change places."""
     if destination < start:
@@ -246,47 +214,3 @@ def _swapped_blocks(start: int, length: int, destination: int, n: int) -> tuple[
     if destination > start + length:
         return start, start + length, destination
     return start, start + length, min(n, destination + length)
-
-
-@_inner
-def _swap(words: Integers, left: int, middle: int, right: int, result: Integers) -> None:
-    for i in range(len(words)):
-        result[i] = words[i]
-    for i in range(middle, right):
-        result[left + i - middle] = words[i]
-    for i in range(left, middle):
-        result[right + i - middle] = words[i]
-
-
-@_inner
-def _free_distance(words: Integers, resume: int, masks: Integers, states: Integers, carries: Integers) -> int:
-    """The edit distance with no beam, by Myers's bit vectors.
-
-    With `resume` at -1 it saves its state before each word in `states`. Otherwise it starts from the state
-    saved there, for a text whose first `resume` words are unchanged.
-    """
-    blocks, m = masks.shape[0], masks.shape[1] - 1
-    saving, first = resume < 0, max(resume, 0)
-    distance = m if saving else states[2 * blocks, first]
-    for block in range(blocks):
-        last = block == blocks - 1
-        top = (m - 1) & 63 if last else 63
-        rises, falls = (-1, 0) if saving else (states[2 * block, first], states[2 * block + 1, first])
-        for i in range(first, len(words)):
-            if saving:
-                states[2 * block, i], states[2 * block + 1, i], states[2 * blocks, i] = rises, falls, distance
-            carry = carries[i] if block > 0 else 1
-            equal = masks[block, words[i]]
-            vertical = equal | falls
-            equal |= carry < 0
-            # Unsigned, because the sum must wrap round.
-            horizontal = (np.int64(np.uint64(equal & rises) + np.uint64(rises)) ^ rises) | equal
-            up, down = falls | ~(horizontal | rises), rises & horizontal
-            change = ((up >> top) & 1) - ((down >> top) & 1)
-            if last:
-                distance += change
-            else:
-                carries[i] = change
-            up, down = (up << 1) | (carry > 0), (down << 1) | (carry < 0)
-            rises, falls = down | ~(vertical | up), up & vertical
-    return distance

@@ -72,6 +72,13 @@ def number_tokens(texts: Iterable[str], split: Splitter, refine: Splitter | None
     return Tokens(ids, np.concatenate([[0], np.cumsum(sizes)])[tokens.starts])
 
 
+def number_in_order(texts: Iterable[str], split: Splitter) -> Tokens:
+    """Numbers tokens so that the numbers sort as the tokens do."""
+    tokens, vocabulary = _number(map(split, texts))
+    order = sorted(range(len(vocabulary)), key=vocabulary.__getitem__)
+    return Tokens(np.argsort(order)[tokens.ids], tokens.starts)
+
+
 def number_characters(texts: Iterable[str]) -> Tokens:
     """The code points of each text, without its white space."""
     squeezed = ["".join(text.split()) for text in texts]
