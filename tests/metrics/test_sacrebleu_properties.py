@@ -4,62 +4,13 @@ import random
 
 import numpy as np
 import pytest
+from metrics.metric_cases import case, messy_cases
 from sacrebleu.metrics import BLEU, CHRF, TER, lib_ter
 
 from workbench.errors import WorkbenchError
 from workbench.metrics import DEFAULT_METRICS, get_metric
-from workbench.records import Case, Input
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-PIECES = [
-    *[
-        "a",
-        "b",
-        "the",
-        "The",
-        "cat",
-        "ΟΔΟΣ",
-        "İ",
-        "Straße",
-        "北京",
-        "😀",
-        "3",
-        "14",
-        ".",
-        ",",
-        "-",
-        "'",
-        "(",
-        ")",
-        "!",
-        "$",
-        "&amp;",
-        "&quot;",
-        "&lt;",
-        "<skipped>",
-        "<unk>",
-        "_",
-    ],
-    *[" "] * 14,
-    *["\n", "-\n", "\t", "\xa0", "\u2028", "\x1c", "\r\n", "\x00", "\u200b"],
-]
-
-
-def case(references, *texts):
-    return Case(Input("1", (), tuple(references)), texts)
-
-
-def messy_cases(seed, count=60):
-    rng = random.Random(seed)
-
-    def text():
-        return "".join(rng.choices(PIECES, k=rng.choice([0, 1, 2, 4, 8, 20, 40])))
-
-    return [
-        case([text() for _ in range(rng.randint(1, 4))], *[text() for _ in range(rng.randint(0, 4))])
-        for _ in range(count)
-    ]
 
 
 def oracle_statistics(oracle, cases):

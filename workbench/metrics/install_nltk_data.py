@@ -3,6 +3,7 @@
 Run it as `python -m workbench.metrics.install_nltk_data`.
 """
 
+import os
 import pickle
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
-from workbench.metrics.nltk_data import PUNKT, WORDNET, is_installed
+from workbench.metrics.nltk_data import PUNKT, WORDNET, is_installed, require
 
 _CONDA_PACKAGE = "nltk_data=2022.05.27"
 
@@ -30,10 +31,14 @@ def install_from_conda_forge(target: Path) -> None:
 def _copy_data(source: Path, target: Path) -> None:
     from nltk.tokenize.punkt import save_punkt_params
 
-    shutil.copytree(source / WORDNET, target / WORDNET, dirs_exist_ok=True)
+    # NLTK refuses files that other accounts can write to, as the package's own are.
+    os.umask(0o022)
+    for resource in (WORDNET, PUNKT):
+        (target / resource).mkdir(parents=True, exist_ok=True)
+    for file in (source / WORDNET).iterdir():
+        shutil.copyfile(file, target / WORDNET / file.name)
     # The package predates punkt_tab, which is the same model written as text.
     tokenizer = pickle.loads((source / "tokenizers/punkt/PY3/english.pickle").read_bytes())
-    (target / PUNKT).mkdir(parents=True, exist_ok=True)
     save_punkt_params(tokenizer._params, dir=str(target / PUNKT))
 
 
@@ -44,6 +49,8 @@ def main() -> None:
         try:
             # The first folder that NLTK searches: NLTK_DATA if that is set, or else ~/nltk_data.
             install_from_conda_forge(Path(nltk.data.path[0]))
+            require(PUNKT)
+            require(WORDNET)
         except WorkbenchError as error:
             raise SystemExit(str(error)) from error
     print("NLTK's punkt_tab and wordnet are installed.")

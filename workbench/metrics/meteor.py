@@ -7,36 +7,37 @@ from importlib.metadata import version
 from types import SimpleNamespace
 
 from workbench.metrics.arithmetic import countable, mean_of
-from workbench.metrics.challenge import ChallengeScorer
-from workbench.metrics.nltk_data import WORDNET, require
+from workbench.metrics.nltk_data import PUNKT, WORDNET, require
 from workbench.metrics.options import Options
 from workbench.records import Case
-from workbench.scorer import Measurements, Metric
+from workbench.scorer import Measurements, Metric, Scorer
 
 # NLTK's WordNet reader shares its open files between threads.
 _reading_wordnet = threading.Lock()
 
 
 def metric(options: Options) -> Metric:
-    return Metric("meteor-nltk", "METEOR (NLTK)", Meteor(options), mean_of(0), decimals=3)
+    return Metric("meteor-nltk", "METEOR (NLTK)", Meteor(), mean_of(0), decimals=3)
 
 
-class Meteor(ChallengeScorer):
+class Meteor(Scorer):
     """Statistics: the best score among the references, and 1."""
 
+    needs = ("references",)
     batch_size = 4000
     width = 2
 
-    def __init__(self, options: Options) -> None:
-        super().__init__(options)
-        self.method = f"meteor-nltk|nltk:{version('nltk')}|case:lc|wordnet:3.0"
+    @property
+    def key(self) -> str:
+        return f"meteor-nltk|case:lc|tok:nltk|wordnet:3.0|nltk:{version('nltk')}"
 
     def measure(self, cases: Sequence[Case]) -> Measurements:
+        from nltk import word_tokenize
         from nltk.corpus import wordnet
         from nltk.stem import PorterStemmer
         from nltk.translate.meteor_score import meteor_score
 
-        split = self.splitter()
+        require(PUNKT)
         require(WORDNET)
         scores = []
         with _reading_wordnet:
@@ -44,9 +45,9 @@ class Meteor(ChallengeScorer):
             stemmer = SimpleNamespace(stem=cache(PorterStemmer().stem))
             synonyms = SimpleNamespace(synsets=cache(wordnet.synsets))
             for case in cases:
-                references = [split(reference) for reference in case.input.references]
+                references = [word_tokenize(reference) for reference in case.input.references]
                 scores += [
-                    meteor_score(references, split(text), stemmer=stemmer, wordnet=synonyms)
+                    meteor_score(references, word_tokenize(text), stemmer=stemmer, wordnet=synonyms)
                     for text in case.texts
                 ]
         return countable(scores, self.width)

@@ -33,12 +33,12 @@ def repetition(options: Options) -> Metric:
 
 
 def distinct(options: Options, order: int) -> Metric:
-    rate = {1: (_DISTINCT_WORDS, _WORDS), 2: (_DISTINCT_BIGRAMS, _BIGRAMS)}[order]
+    different, total = {1: (_DISTINCT_WORDS, _WORDS), 2: (_DISTINCT_BIGRAMS, _BIGRAMS)}[order]
 
     def score(sums: Floats) -> Floats:
-        return ratio(sums[..., rate[0]], sums[..., rate[1]], float("nan"))
+        return ratio(sums[..., different], sums[..., total], float("nan"))
 
-    return Metric(f"distinct-{order}", f"Distinct-{order}", Surface(), score, rate=rate, decimals=3)
+    return Metric(f"distinct-{order}", f"Distinct-{order}", Surface(), score, decimals=3)
 
 
 class Surface(Scorer):
