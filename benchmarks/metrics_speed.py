@@ -2,8 +2,9 @@
 
     python benchmarks/metrics_speed.py [--sample-seconds 20]
 
-Ours is the wall time of `Dataset.scores`, with saving and intervals. sacrebleu prepares references once for all
-systems; its TER is timed on a seeded random sample of outputs, and scaled to all of them.
+Ours is the wall time of `Dataset.scores`, with saving and intervals: the median of up to three fresh stores.
+sacrebleu prepares references once for all systems. Its TER is timed on a seeded random sample of outputs, and
+scaled to all of them.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import tempfile
 import time
 from itertools import zip_longest
 from pathlib import Path
+from statistics import median
 
 from metrics_data import Corpus, e2e, long_outputs, rows, webnlg
 from sacrebleu.metrics import BLEU, CHRF, TER
@@ -48,13 +50,17 @@ def report_compilation() -> None:
 
 
 def time_ours(corpus: Corpus, metrics: list[str]) -> tuple[float, list[float]]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "store.duckdb")
-        Workbench(path).add_dataset("data", rows(corpus[0])).add_systems(corpus[1])
-        start = time.perf_counter()
-        table = Workbench(path)["data"].scores(metrics)
-        seconds = time.perf_counter() - start
-    return seconds, [score for name in corpus[1] for score in table.loc[table["system"] == name, "score"]]
+    times: list[float] = []
+    while len(times) < 3 and sum(times) < 10:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "store.duckdb")
+            Workbench(path).add_dataset("data", rows(corpus[0])).add_systems(corpus[1])
+            start = time.perf_counter()
+            table = Workbench(path)["data"].scores(metrics)
+            times.append(time.perf_counter() - start)
+    return median(times), [
+        score for name in corpus[1] for score in table.loc[table["system"] == name, "score"]
+    ]
 
 
 def time_in_full(corpus: Corpus, name: str) -> tuple[float, list[float]]:
@@ -73,7 +79,7 @@ def time_ter_on_sample(corpus: Corpus, budget: float) -> tuple[float, int]:
     outputs = [pair for texts in corpus[1].values() for pair in zip(corpus[0], texts, strict=True)]
     random.Random(0).shuffle(outputs)
     scorer, spent, count = get_metric("ter").scorer, 0.0, 0
-    while spent < budget and count < len(outputs):
+    while (spent < budget or count < 5) and count < len(outputs):
         item, text = outputs[count]
         start = time.perf_counter()
         expected = TER().sentence_score(text, item.references)

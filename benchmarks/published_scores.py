@@ -71,6 +71,12 @@ def padded_ter(dataset: Dataset, system: str) -> float:
     return rates.where(counts == counts.max(), rates.clip(upper=1)).mean()
 
 
+def print_prefix_space_effect(dataset: Dataset) -> None:
+    sample = {"input_id": dataset.inputs()["input_id"].tolist()[::10]}
+    for row in dataset.scores(["bertscore-webnlg", "bertscore"], where=sample, resamples=0).itertuples():
+        print(f"{'  on every tenth input':37}{row.metric:20}{row.n:6}{row.score:10.4f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bertscore", action="store_true")
@@ -89,6 +95,8 @@ def main() -> None:
                     print(f"{line}{figures[row.metric]:>11}", flush=True)
                 if folder == "webnlg2023/br":
                     print(f"{'':37}{'  with blank padding':26}{padded_ter(dataset, system):10.4f}")
+            if arguments.bertscore and folder == "webnlg2020/en":
+                print_prefix_space_effect(dataset)
 
 
 if __name__ == "__main__":

@@ -134,7 +134,7 @@ def test_regression_is_the_best_logit_of_reference_then_output(regression):
 
 
 def test_regression_refuses_to_cut_a_text(regression):
-    with pytest.raises(WorkbenchError, match="input 1 and its reference make 604 tokens.*at most 512"):
+    with pytest.raises(WorkbenchError, match=r"input 1 and its reference make 604 tokens.*at most 512"):
         text_scores(regression, [case(["Oslo"], "word " * 600)])
 
 

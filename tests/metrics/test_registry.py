@@ -35,7 +35,7 @@ def test_looking_metrics_up_loads_nothing_heavy():
     code = """
 import sys
 from workbench.metrics import get_metric, metric_names
-[get_metric(name).scorer.signature([1]) for name in metric_names()]
+[get_metric(name, lang=lang).scorer.key for name in metric_names() for lang in ("en", "ru", "tr", "zh")]
 print({"torch", "numba", "nltk", "transformers", "huggingface_hub"} & set(sys.modules))
 """
     assert run_python(code).strip() == "set()"
@@ -114,6 +114,15 @@ def test_stored_values_are_reused_until_something_changes(tmp_path):
     assert calls == ["abc"]
     factor = 2
     assert dataset.scores(["mine"])["score"].item() == 6
+
+
+def test_a_function_that_changes_during_a_run_stores_nothing_more():
+    factor = 1
+    register_metric("mine", lambda output, references, triples: factor)
+    scorer = get_metric("mine").scorer
+    factor = 2
+    with pytest.raises(WorkbenchError, match="changed while it ran"):
+        scorer.measure([case([], "a")])
 
 
 def test_a_version_stands_in_for_what_has_no_fingerprint():

@@ -22,7 +22,8 @@ MULTILINGUAL = (
 BY_LANGUAGE = {
     "en": (Model("FacebookAI/roberta-large", "722cf37b1afa9454edce342e7895e588b6ff1d59", 1425), 17),
     "zh": (Model("google-bert/bert-base-chinese", "8f23c25b06e129b6c986331a13d8d025a92cf0ea", 412), 8),
-    "tr": (Model("dbmdz/bert-base-turkish-cased", megabytes=445), 10),
+    # A branch, for want of a checked commit: with no revision, listing stored metrics would download it.
+    "tr": (Model("dbmdz/bert-base-turkish-cased", "main", 445), 10),
 }
 
 # A unit vector for each token, and which of them count towards the score.

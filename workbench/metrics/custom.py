@@ -57,8 +57,7 @@ class Custom(Scorer):
     def __init__(self, registration: Registration) -> None:
         self._registration = registration
         self.needs = registration.needs
-        current = registration.fingerprint()
-        self._code = _after_running.get(current, current)
+        self._code = self._current_code()
 
     @property
     def key(self) -> str:
@@ -69,6 +68,8 @@ class Custom(Scorer):
         return [item.references, item.triples]
 
     def measure(self, cases: Sequence[Case]) -> Measurements:
+        if self._current_code() != self._code:
+            raise WorkbenchError(f"The metric {self._registration.name} changed while it ran. Run it again.")
         try:
             values = [self._value(text, case.input) for case in cases for text in case.texts]
         finally:
@@ -76,6 +77,10 @@ class Custom(Scorer):
             with suppress(WorkbenchError):
                 _after_running[self._registration.fingerprint()] = self._code
         return countable(values, self.width)
+
+    def _current_code(self) -> str:
+        current = self._registration.fingerprint()
+        return _after_running.get(current, current)
 
     def _value(self, text: str, item: Input) -> float:
         where = f"The metric {self._registration.name}, on an output of input {item.id},"
