@@ -70,3 +70,14 @@ class Metric:
     # The score of a single text, where that is not `score` (sentence BLEU uses the effective order).
     text_score: Callable[[Floats], Floats] | None = None
     decimals: int = 2
+
+
+class RecordedScorer(Scorer):
+    """Statistics that people or other programs supplied. They belong to a system, and cannot be computed."""
+
+    @abstractmethod
+    def recorded(self, systems: Sequence[str]) -> Floats:
+        """Shape (systems, inputs, width): NaN where nothing is recorded for the current text."""
+
+    def measure(self, cases: Sequence[Case]) -> Measurements:
+        raise TypeError("Recorded statistics are read, not measured.")

@@ -1,0 +1,1 @@
+"""Slices, intervals, tests, findings and agreement, as functions of plain arrays and tables."""

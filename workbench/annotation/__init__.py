@@ -1,0 +1,1 @@
+"""Taxonomies, samples and assignments for people's judgements."""

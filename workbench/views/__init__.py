@@ -1,0 +1,1 @@
+"""Charts and HTML, shared by the dashboard, notebooks and the report."""
