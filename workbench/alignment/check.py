@@ -83,7 +83,7 @@ class _Pairing:
                 beyond, gain = shifts[side][:_EXAMINE_ALL], gains[shift][side][:_EXAMINE_ALL]
                 totals = np.cumsum(np.where(beyond == 0, gain - 0.01 * abs(shift), -np.inf))
                 beyond[: np.argmax(np.append(0, totals))] = shift
-        edges = np.flatnonzero(np.diff(shifts, prepend=0, append=0))
+        edges = np.flatnonzero(np.diff(shifts, prepend=0, append=0)).tolist()
         return [self._misfit(a, b, int(shifts[a])) for a, b in pairwise(edges) if shifts[a]]
 
     def _likely_shifts(self) -> list[int]:

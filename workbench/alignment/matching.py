@@ -22,7 +22,7 @@ def match_to_facts(inputs: Sequence[Input], texts: Sequence[str | None]) -> list
         raise WorkbenchError(f"Matching is limited to {MAX_MATCHED:,} inputs. Give a list of ids.")
     index = InputIndex(inputs, use_references=False)
     lines = np.flatnonzero([text is not None for text in texts])
-    fits = all_fits(index.embed([texts[line] for line in lines]), index.vectors)
+    fits = all_fits(index.embed([texts[line] for line in lines.tolist()]), index.vectors)
     rows, columns = linear_sum_assignment(fits, maximize=True)
     for _ in range(3):
         rows, columns = linear_sum_assignment(fits + _order_bonus(fits.shape, rows, columns), maximize=True)

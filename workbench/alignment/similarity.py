@@ -78,6 +78,16 @@ class InputIndex:
         return present
 
 
+_latest: list[InputIndex] = []
+
+
+def index_of(inputs: Sequence[Input]) -> InputIndex:
+    """The index of these very inputs, kept so that adding systems one at a time builds it once."""
+    index = next((index for index in _latest if index.inputs is inputs), None) or InputIndex(inputs)
+    _latest[:] = [index]
+    return index
+
+
 def _incidence(rows: Iterable[Iterable[int]]) -> tuple[Positions, Positions]:
     columns: list[int] = []
     ends = [0]

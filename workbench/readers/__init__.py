@@ -3,7 +3,7 @@
 from workbench.readers.datasets import DatasetFile, read_dataset
 from workbench.readers.extras import read_fields, read_scores
 from workbench.readers.names import system_names
-from workbench.readers.outputs import CountError, read_id_list, read_outputs, read_systems
+from workbench.readers.outputs import CountError, read_id_list, read_outputs, read_systems, read_texts
 from workbench.readers.table import Columns
 
 __all__ = [
@@ -16,5 +16,6 @@ __all__ = [
     "read_outputs",
     "read_scores",
     "read_systems",
+    "read_texts",
     "system_names",
 ]

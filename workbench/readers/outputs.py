@@ -18,10 +18,6 @@ Texts = list[str | None]
 class CountError(WorkbenchError):
     """Outputs that are paired by their order are more or fewer than the inputs."""
 
-    def __init__(self, message: str, texts: Texts | None = None) -> None:
-        super().__init__(message)
-        self.texts = texts or []
-
 
 def read_outputs(source: Any, inputs: Sequence[Input], *, columns: Columns | None = None) -> Texts:
     """One system's outputs. None is no output; "" is an empty one."""
@@ -46,12 +42,22 @@ def read_systems(source: Any, inputs: Sequence[Input], *, columns: Columns | Non
             rows_of.setdefault(names[row] if names else column if len(found) > 1 else "", []).append(row)
         for name, rows in rows_of.items():
             if positions is None:
-                systems[name] = _in_order(table, [texts[row] for row in rows], len(inputs), name)
+                systems[name] = _in_order(table, [texts[row] for row in rows], inputs, name)
             else:
                 systems[name] = place(table, rows, positions, texts, inputs, "output")
             if all(text is None for text in systems[name]):
                 raise WorkbenchError(f"{table.source} holds no outputs{f' of {name}' if name else ''}.")
     return systems
+
+
+def read_texts(source: Any, *, columns: Columns | None = None) -> Texts:
+    """One system's outputs in the source's own order, however many there are."""
+    table = read_table(source, columns)
+    column, *others = _output_columns(table)
+    system = table.find("system")
+    if others or (system and len(set(read_labels(table, system))) > 1):
+        raise WorkbenchError(f"{table.source} holds several systems.")
+    return table.read(column, as_output)
 
 
 def read_id_list(source: Any, inputs: Sequence[Input]) -> list[int]:
@@ -111,17 +117,19 @@ def _output_columns(table: Table) -> list[str]:
     return found
 
 
-def _in_order(table: Table, texts: Texts, count: int, system: str) -> Texts:
-    if len(texts) < count and not system:
+def _in_order(table: Table, texts: Texts, inputs: Sequence[Input], system: str) -> Texts:
+    count = len(inputs)
+    if len(texts) < count <= len(texts) + len(table.empty_rows) and not system:
         # With no key beside it, an empty output looks like an empty row.
         for before in reversed(table.empty_rows):
             texts.insert(before, "")
     if table.from_text or table.empty_rows:
         texts = without_surplus_blanks(texts, count)
-    if len(texts) != count:
-        raise CountError(
-            f"{table.source} has {len(texts):,} {table.unit}{'s' * (len(texts) != 1)}"
-            f"{f' of {system}' if system else ''}, but the dataset has {count:,} inputs.",
-            texts,
-        )
-    return texts
+    if len(texts) == count:
+        return texts
+    from workbench.alignment import InputIndex, describe_gaps, find_gaps
+
+    index = InputIndex(inputs)
+    counted = f"{len(texts)} {table.unit}{'s' * (len(texts) != 1)}{f' of {system}' if system else ''}"
+    message = f"{table.source} has {counted}, but the dataset has {count} inputs."
+    raise CountError(f"{message} {describe_gaps(find_gaps(index, texts), index)}".strip())

@@ -110,7 +110,7 @@ def _read_stream(source: Any, count: int | None, *, further: bool) -> list[list[
         groups.append([])
     if len(groups) != count:
         raise WorkbenchError(
-            f"{table.source} has references on {len(groups):,} {table.unit}s, but there are {count:,} inputs. "
+            f"{table.source} has references on {len(groups)} {table.unit}s, but there are {count} inputs. "
             "Leave a blank line for an input that has none."
         )
     return groups

@@ -14,7 +14,7 @@ from workbench.records import Triple
 
 
 def read_rows(table: Table) -> list[Entry]:
-    return _Rows(table).entries()
+    return _Rows(table).entries() if len(table) else []
 
 
 def read_labels(table: Table, column: str) -> list[str]:
