@@ -133,6 +133,10 @@ class DatasetBase:
         return self._study().row.lang
 
     @property
+    def task(self) -> str:
+        return self._study().row.task
+
+    @property
     def systems(self) -> list[str]:
         """The imported systems, in the order they were added."""
         return list(self._study().systems)

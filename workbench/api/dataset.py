@@ -1,8 +1,8 @@
 """A test set with its systems."""
 
+from workbench.api.benchmarking import Benchmarking
 from workbench.api.importing import Importing
-from workbench.api.reading import Reading
 
 
-class Dataset(Importing, Reading):
+class Dataset(Importing, Benchmarking):
     """A test set with its systems. It always shows the store as it is now; tables are tidy DataFrames."""

@@ -232,7 +232,7 @@ def _coverage_notes(selection: Selection, metric: Metric, eligible: np.ndarray, 
         if isinstance(metric.scorer, RecordedScorer):
             yield f"{metric.label} is recorded for {anyone:,} of {chosen:,} inputs."
         else:
-            no_output = not study.present(selection.systems).any(axis=0)[selection.inputs].all()
+            no_output = not study.present(selection.systems)[:, selection.inputs].any(axis=0).all()
             causes = [*(["outputs"] if no_output else []), *metric.scorer.needs]
             yield f"{chosen - anyone:,} of {chosen:,} inputs are left out for lack of {' or '.join(causes)}."
 

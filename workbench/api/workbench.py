@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.api.citing import Citing
 from workbench.api.dataset import Dataset
-from workbench.api.managing import Managing
 from workbench.errors import WorkbenchError
 from workbench.store import views
 
@@ -29,7 +29,7 @@ def store_path(path: str | PathLike[str] | None, default: str | None = None) -> 
     return Path(path or os.environ.get(STORE_VARIABLE) or default or DEFAULT_STORE).expanduser()
 
 
-class Workbench(Managing):
+class Workbench(Citing):
     """A store of datasets, outputs, scores, flags and tags. Other processes can use it at the same time."""
 
     def __init__(self, path: str | PathLike[str] | None = None) -> None:

@@ -11,9 +11,12 @@ from workbench.errors import WorkbenchError
 PAGES = {
     "overview": "Overview",
     "compare": "Compare",
+    "head_to_head": "Head to head",
     "slices": "Slices",
     "flags": "Flags",
     "tag": "Tag",
+    "estimator": "Estimator",
+    "snapshots": "Snapshots",
     "data": "Data",
 }
 

@@ -32,7 +32,7 @@ def render(template: str, **values: Any) -> str:
 
 @cache
 def stylesheet() -> str:
-    return (_FOLDER / "style.css").read_text(encoding="utf-8")
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sorted((_FOLDER / "styles").glob("*.css")))
 
 
 def standalone(fragment: str) -> str:

@@ -1,0 +1,1 @@
+"""Commands for quality estimation, snapshots and archives."""
