@@ -1,8 +1,7 @@
 """Text-to-RDF, quality estimation and snapshots."""
 
-from workbench.api.human import HumanEvaluation
-from workbench.api.reading import Reading
+from workbench.api.text_to_rdf import TextToRdf
 
 
-class Benchmarking(HumanEvaluation, Reading):
+class Benchmarking(TextToRdf):
     """What a dataset offers of them."""

@@ -21,10 +21,11 @@ from workbench.metrics import (
 )
 from workbench.metrics.custom import Function, Registration
 from workbench.metrics.options import Options
+from workbench.metrics.triples import TRIPLE_METRICS
 from workbench.models import Model
 from workbench.scorer import Metric, Need
 
-__all__ = ["DEFAULT_METRICS", "get_metric", "metric_names", "register_metric"]
+__all__ = ["DEFAULT_METRICS", "get_metric", "metric_names", "register_metric", "registered_names"]
 
 DEFAULT_METRICS = ("bleu", "chrf++", "ter")
 
@@ -67,6 +68,10 @@ def metric_names() -> list[str]:
     return [*_BUILT_IN, *_registered]
 
 
+def registered_names() -> list[str]:
+    return list(_registered)
+
+
 def get_metric(
     name: str, *, lang: str = "en", lowercase: bool = False, tokenize: str | None = None
 ) -> Metric:
@@ -101,7 +106,7 @@ def register_metric(
     """
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w+.-]*", name):
         raise WorkbenchError(f"A metric's name is made of letters, digits and _ + . -, unlike {name!r}.")
-    if _built_in(name):
+    if _built_in(name) or name.lower() in TRIPLE_METRICS:
         raise WorkbenchError(f"{name} is a built-in metric. Choose another name.")
     if not callable(function):
         raise WorkbenchError(f"The metric {name} needs a function of (output, references, triples).")

@@ -9,7 +9,6 @@ from workbench.metrics.triple_pair import MEASURES, NO_MATCH, PairScores, score_
 from workbench.metrics.triple_words import Elements, Words, elements_of, lines_of, parse_candidate
 from workbench.records import Triple
 
-STATUSES = ("matched", "partly matched", "missed", "spurious", "malformed")
 F1S = slice(MEASURES.index("f1"), None, len(MEASURES))
 
 
@@ -17,6 +16,7 @@ F1S = slice(MEASURES.index("f1"), None, len(MEASURES))
 class Match:
     """A gold triple, a candidate, or a pair of them that has something in common."""
 
+    # matched, partly matched, missed, spurious or malformed.
     status: str
     # The gold triple's number.
     fact: int | None
@@ -34,7 +34,8 @@ def match_triples(gold: Sequence[Triple], output: str) -> list[Match]:
     parsed = [parse_candidate(line, gold) for line in lines]
     wanted = [elements_of(triple) for triple in gold]
     offered = [elements_of(triple) if triple else None for triple in parsed]
-    scores = [[score_pair(each, one) if one else NO_MATCH for each in wanted] for one in offered]
+    vocabularies = [frozenset().union(*words_of(each)) for each in wanted]
+    scores = [_against_each(one, wanted, vocabularies) for one in offered]
     merits = np.reshape([[sum(pair[F1S]) for pair in row] for row in scores], (len(lines), len(gold)))
     matches = [Match("missed", fact) for fact in range(len(gold))]
     left_over = dict.fromkeys(range(len(lines)))
@@ -45,6 +46,20 @@ def match_triples(gold: Sequence[Triple], output: str) -> list[Match]:
             del left_over[row]
     return matches + [
         Match("spurious" if parsed[row] else "malformed", None, lines[row], parsed[row]) for row in left_over
+    ]
+
+
+def _against_each(
+    candidate: Elements | None, gold: Sequence[Elements], vocabularies: Sequence[frozenset[str]]
+) -> list[PairScores]:
+    if candidate is None:
+        return [NO_MATCH] * len(gold)
+    words = frozenset().union(*words_of(candidate))
+    # Most pairs share no word. They score nothing, unless an element with no words shifts the others.
+    is_regular = all(element.as_candidate for element in candidate)
+    return [
+        NO_MATCH if is_regular and words.isdisjoint(vocabulary) else score_pair(each, candidate)
+        for each, vocabulary in zip(gold, vocabularies, strict=True)
     ]
 
 
