@@ -1,7 +1,7 @@
 """Everything that people add to a dataset."""
 
-from workbench.api.tagging import Tagging
+from workbench.api.rating import Rating
 
 
-class HumanEvaluation(Tagging):
+class HumanEvaluation(Rating):
     """Tags, ratings and campaigns, their analysis, and their exchange."""

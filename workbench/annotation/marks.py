@@ -1,0 +1,32 @@
+"""Checking a tag against the text and facts that it is about."""
+
+from typing import Any
+
+from workbench.annotation.taxonomies import SEVERITIES
+from workbench.api.base import is_whole_number
+from workbench.errors import WorkbenchError, unknown
+from workbench.store.people import Row
+
+MAX_NOTE_CHARACTERS = 10_000
+
+
+def checked_target(text: str, facts: int, fact: Any, span: Any) -> Row:
+    """The columns `fact`, `start` and `end`."""
+    if fact is not None and not (is_whole_number(fact) and 0 <= fact < facts):
+        raise WorkbenchError(f"The input has {facts} facts, counted from 0; got {fact!r}.")
+    if span is not None:
+        is_pair = isinstance(span, tuple | list) and len(span) == 2 and all(map(is_whole_number, span))
+        if not is_pair or not 0 <= span[0] < span[1] <= len(text):
+            raise WorkbenchError(
+                f"A span is (start, end) with 0 <= start < end <= {len(text)}, the text's length; got {span!r}."
+            )
+    start, end = (None, None) if span is None else map(int, span)
+    return {"fact": None if fact is None else int(fact), "start": start, "end": end}
+
+
+def checked_remarks(severity: Any, note: Any) -> Row:
+    if severity is not None and severity not in SEVERITIES:
+        raise unknown("severity", severity, SEVERITIES)
+    if note is not None and not (isinstance(note, str) and len(note) <= MAX_NOTE_CHARACTERS):
+        raise WorkbenchError(f"A note is a text of up to {MAX_NOTE_CHARACTERS:,} characters.")
+    return {"severity": severity, "note": note or None}
