@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from workbench.errors import WorkbenchError
 from workbench.faithfulness import nli
 from workbench.faithfulness.alignment import align
+from workbench.faithfulness.default import Default
 from workbench.faithfulness.judgement import STATISTICS, FactVerdict, Judgement, Method, Span, UnsupportedSpan
 from workbench.faithfulness.published import DusekKasner
 from workbench.faithfulness.templates import check_template, read_templates
@@ -35,7 +36,11 @@ def get_method(
     """A flagging method. Its models load on the first `judge`."""
     language = re.split("[-_]", lang.strip().lower())[0]
     if name == "default":
-        return DusekKasner(language, templates, nli.DEBERTA_SMALL)
+        return (
+            Default(language, templates)
+            if language == "en"
+            else DusekKasner(language, templates, nli.MULTILINGUAL)
+        )
     if name == "dusek-kasner":
         return DusekKasner(language, templates)
     raise WorkbenchError(f"There is no flagging method {name!r}. Choose from: {', '.join(METHODS)}.")

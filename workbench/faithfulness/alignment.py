@@ -8,7 +8,7 @@ from workbench.faithfulness.judgement import Span
 from workbench.faithfulness.mentions import Mention, find_mentions, terms_of
 from workbench.faithfulness.values import Value, predicate_words, read_value
 from workbench.faithfulness.verbaliser import default_template
-from workbench.faithfulness.words import find_numbers, likeness, split_sentences, split_words
+from workbench.faithfulness.words import find_numbers, likeness, split_sentences, split_words, stem
 from workbench.records import Triple
 
 # A mention that says less of a name than this is not shown as saying it.
@@ -54,16 +54,41 @@ class Alignment:
 
     def spans(self, fact: AlignedFact) -> list[Span]:
         """The fact's object and predicate, and its subject where no other fact has it."""
-        if fact.mention is None or fact.mention.coverage < ENOUGH:
+        mention = fact.mention
+        if mention is None or mention.coverage < ENOUGH:
             return []
-        positions = {*range(fact.mention.words[0], fact.mention.words[-1] + 1), *fact.cues}
+        positions = {*mention.extent, *fact.cues}
         uses = Counter(value for other in self.facts for value in (other.subject, other.object))
         if uses[fact.subject] == 1:
             subjects = [m for m in self.mentions.get(fact.subject, ()) if m.coverage >= ENOUGH]
             if subjects:
-                nearest = min(subjects, key=lambda m: (-m.coverage, distance(m, fact.mention)))
-                positions.update(range(nearest.words[0], nearest.words[-1] + 1))
+                nearest = min(subjects, key=lambda m: (-m.coverage, distance(m, mention)))
+                positions.update(nearest.extent)
         return self.join(positions)
+
+    def cues(self, terms: Sequence[str]) -> list[int]:
+        """Positions of the words, outside names, that could say a predicate."""
+        return [
+            position
+            for position, word in enumerate(self.words)
+            if position not in self.named and any(likeness(term, word.key) for term in terms)
+        ]
+
+    def is_repeated(self, fact: AlignedFact) -> bool:
+        """Whether the object is named, in the same way or with the predicate, more often than facts need."""
+        mentions = [mention for mention in self.mentions.get(fact.object, ()) if mention.coverage >= 0.9]
+        needed = sum(other.object == fact.object for other in self.facts)
+        if len(mentions) <= needed:
+            return False
+        # Something with facts of its own is named again to introduce them.
+        has_facts = any(other.subject == fact.object for other in self.facts)
+        lead_ins = Counter(
+            tuple(word.key for word in self.words[max(0, mention.words[0] - 3) : mention.words[-1] + 1])
+            for mention in mentions
+        )
+        cues = self.cues(fact.terms)
+        with_predicate = {near for mention in mentions if (near := self._near(cues, mention))}
+        return max(lead_ins.values()) > needed or (not has_facts and len(with_predicate) > needed)
 
     def join(self, positions: Iterable[int]) -> list[Span]:
         """Spans of words, with neighbours merged."""
@@ -104,36 +129,28 @@ class Alignment:
         }
 
     def _place(self, subject: Value, object_: Value, terms: tuple[str, ...]) -> AlignedFact:
-        cues = [
-            position
-            for position, word in enumerate(self.words)
-            if position not in self.named and any(likeness(term, word.key) for term in terms)
-        ]
+        cues = self.cues(terms)
         if object_.answer is not None:
             # Yes or no is said by the predicate's own words.
             run = tuple(cue for cue in cues if cue - cues[0] <= 3)
             return AlignedFact(subject, object_, Mention(run, 1.0) if run else None, terms, run)
         taken = [fact.mention for fact in self.facts if fact.object == object_]
 
-        def near(mention: Mention) -> tuple[int, ...]:
-            sentence = self.sentence_of[mention.words[0]]
-            close = [
-                cue
-                for cue in cues
-                if self.sentence_of[cue] == sentence and distance(Mention((cue,), 1), mention) <= _REACH
-            ]
-            close.sort(key=lambda cue: distance(Mention((cue,), 1), mention))
-            nearest = {next(t for t in terms if likeness(t, self.words[n].key)): n for n in reversed(close)}
-            return tuple(sorted(nearest.values()))
-
         def merit(mention: Mention) -> float:
-            gap = min((distance(Mention((cue,), 1), mention) for cue in near(mention)), default=_REACH + 4)
+            gap = min((_gap(cue, mention) for cue in self._near(cues, mention)), default=_REACH + 4)
             return mention.coverage - 0.02 * gap - 0.1 * (mention in taken)
 
         # Of `Abilene, Texas`, the last word also says that it is in Texas.
         options = self.mentions[object_] or [m for m in self.candidates[object_] if m.coverage > 0.9]
         mention = max(options, key=merit, default=None)
-        return AlignedFact(subject, object_, mention, terms, near(mention) if mention else ())
+        return AlignedFact(subject, object_, mention, terms, self._near(cues, mention) if mention else ())
+
+    def _near(self, cues: Sequence[int], mention: Mention) -> tuple[int, ...]:
+        """The cues within reach in the mention's sentence: of two like words, the nearer."""
+        sentence = self.sentence_of[mention.words[0]]
+        close = [cue for cue in cues if _gap(cue, mention) <= _REACH and self.sentence_of[cue] == sentence]
+        close.sort(key=lambda cue: -_gap(cue, mention))
+        return tuple(sorted({stem(self.words[cue].key): cue for cue in close}.values()))
 
 
 def align(triples: Sequence[Triple], text: str) -> list[list[Span]]:
@@ -145,6 +162,10 @@ def align(triples: Sequence[Triple], text: str) -> list[list[Span]]:
 def distance(one: Mention, other: Mention) -> int:
     """In words: 1 for neighbours."""
     return max(one.words[0] - other.words[-1], other.words[0] - one.words[-1], 0)
+
+
+def _gap(position: int, mention: Mention) -> int:
+    return max(position - mention.words[-1], mention.words[0] - position, 0)
 
 
 def _outweighs(rival: Mention, mention: Mention) -> bool:

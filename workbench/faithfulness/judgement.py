@@ -8,7 +8,6 @@ from typing import Literal, Self
 
 import numpy as np
 
-from workbench.models import Model
 from workbench.records import Case
 from workbench.scorer import Measurements, Scorer
 
@@ -60,7 +59,7 @@ class Judgement:
     @classmethod
     def of_empty_text(cls, facts: int) -> Self:
         """It omits every fact and invents nothing."""
-        evidence = "The text is empty."
+        evidence = "The text has no words."
         return cls([FactVerdict("omitted", 0.0, evidence=evidence)] * facts, 1.0, False, 0.0, [], evidence)
 
     @property
@@ -100,10 +99,6 @@ class Method(Scorer):
     needs = ("triples",)
     width = len(STATISTICS)
     batch_size = 32
-    # What it downloads on first use.
-    models: Sequence[Model] = ()
-    # Shown with every result, such as that the language is unmeasured.
-    caveat: str | None = None
 
     @abstractmethod
     def judge(self, cases: Sequence[Case]) -> list[Judgement]:

@@ -18,6 +18,12 @@ class Mention:
     words: tuple[int, ...]
     # The share of the name that they say, from 0 to 1.
     coverage: float
+    # Whether it matches as a whole and not word by word: a number, a date, initials or an alias.
+    respelt: bool = False
+
+    @property
+    def extent(self) -> range:
+        return range(self.words[0], self.words[-1] + 1)
 
 
 def find_mentions(value: Value, words: list[Word], numbers: list[Number]) -> list[Mention]:
@@ -30,7 +36,7 @@ def find_mentions(value: Value, words: list[Word], numbers: list[Number]) -> lis
     for spelling in _other_spellings(value.name):
         for first in range(len(words) - len(spelling) + 1):
             if all(words[first + offset].key == key for offset, key in enumerate(spelling)):
-                mentions.append(Mention(tuple(range(first, first + len(spelling))), 0.95))
+                mentions.append(Mention(tuple(range(first, first + len(spelling))), 0.95, True))
     return mentions
 
 
@@ -100,7 +106,9 @@ def _number_mentions(value: Value, words: list[Word], numbers: list[Number]) -> 
         if error <= 1e-12 * target or is_rounded:
             after = range(number.words.stop, min(len(words), number.words.stop + len(unit) + 1))
             unit_words = [n for n in after if any(likeness(term, words[n].key) for term in unit)]
-            mentions.append(Mention((*number.words, *unit_words), 1.0 if error <= 1e-12 * target else 0.8))
+            mentions.append(
+                Mention((*number.words, *unit_words), 1.0 if error <= 1e-12 * target else 0.8, True)
+            )
     return mentions
 
 
@@ -117,4 +125,8 @@ def _date_mentions(date: datetime.date, words: list[Word]) -> list[Mention]:
     ]
     mentions = _name_mentions((str(date.year), str(date.month), str(date.day)), as_digits)
     # A day or a month alone is any number.
-    return [m for m in mentions if len(m.words) > 1 or as_digits[m.words[0]].key == str(date.year)]
+    return [
+        Mention(mention.words, mention.coverage, True)
+        for mention in mentions
+        if len(mention.words) > 1 or as_digits[mention.words[0]].key == str(date.year)
+    ]

@@ -1,7 +1,8 @@
 """Natural language inference models, loaded once for the process."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from workbench.models import Model
 from workbench.scorer import Floats
 
 ROBERTA_LARGE = Model("FacebookAI/roberta-large-mnli", "2a8f12d27941090092df78e4ba6f0928eb5eac98", 1430)
-DEBERTA_SMALL = Model("cross-encoder/nli-deberta-v3-small", "fa2804872c3b4bd748f38c0185cc85775361e735", 580)
+DEBERTA_XSMALL = Model("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24", 290)
 MULTILINGUAL = Model(
     "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
     "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
@@ -23,6 +24,10 @@ MAX_TOKENS = 512
 
 # A premise and a hypothesis.
 Pair = tuple[str, str]
+Loaded = TypeVar("Loaded")
+
+_loaded: dict[Hashable, Any] = {}
+_loading = threading.Lock()
 
 
 class Nli:
@@ -50,15 +55,12 @@ class Nli:
         return np.array(rows, dtype=np.float64).reshape(-1, len(LABELS))
 
 
-_loaded: dict[Model, Nli] = {}
-_loading = threading.Lock()
-
-
-def load(model: Model) -> Nli:
+def once(loader: Callable[..., Loaded], *arguments: Hashable) -> Loaded:
+    """The process's one copy of a model, however many threads ask for it."""
     with _loading:
-        if model not in _loaded:
-            _loaded[model] = Nli(model)
-        return _loaded[model]
+        if (loader, arguments) not in _loaded:
+            _loaded[loader, arguments] = loader(*arguments)
+        return _loaded[loader, arguments]
 
 
 def describe(row: Floats) -> str:

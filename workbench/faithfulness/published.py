@@ -64,5 +64,5 @@ class DusekKasner(Method):
         )
 
     def _test(self, pair: nli.Pair) -> Floats:
-        model = nli.load(self.models[0])
+        model = nli.once(nli.Nli, self.models[0])
         return in_pieces(pair, model.fits, lambda piece: model.probabilities([piece])[0])

@@ -75,7 +75,7 @@ def _table_rows(text: str, path: Path) -> list[tuple[str, str, str]]:
     # A predicate holds no separator, so the first one found is the file's.
     separator = re.search(r"\t", text) or re.search(r"[,;]", text)
     reader = csv.reader(io.StringIO(text), delimiter=separator[0] if separator else "\t")
-    rows = []
+    rows: list[tuple[str, str, str]] = []
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]

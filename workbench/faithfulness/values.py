@@ -30,6 +30,11 @@ class Value:
     answer: bool | None = None
 
     @property
+    def core(self) -> str:
+        """The name without its unit."""
+        return self.name.removesuffix(self.unit).strip()
+
+    @property
     def full_name(self) -> str:
         return f"{self.name} ({self.qualifier})" if self.qualifier else self.name
 

@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+import regex
 from anyascii import anyascii
 from rapidfuzz.distance import Indel
 
 from workbench.faithfulness.judgement import Span
 from workbench.faithfulness.lexicon import ABBREVIATIONS, NUMBER_WORDS, SCALES, STOP_WORDS, SYNONYMS
 
-# Combining accents belong to their word.
-_WORD = re.compile(r"\d+|(?:[^\W\d_][\u0300-\u036f]*)+")
+# Marks belong to their letter. Chinese characters count as words, and so do stretches of other unspaced scripts.
+_WORD = regex.compile(r"\d{1,40}|\p{Han}|(?:(?!\p{Han})[\p{L}\p{Nl}\p{No}]\p{M}{0,4}){1,40}")
 _SENTENCE_END = re.compile(r"[.!?]+[\"”')]*\s+|[。！？]+\s*|\n\s*")
 _GROUPED = r"\d{1,3}(?:(?: ?, ?|[ \u00a0\u202f])\d{3}(?!\d))+"
 _FRACTION = r"(?: ?\. ?\d+)"

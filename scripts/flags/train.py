@@ -1,0 +1,185 @@
+"""Train the flagger's adapter on corrupted references: `python scripts/flags/train.py english|multilingual`."""
+
+import argparse
+import json
+import random
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from corruptions import Corrupter
+from pool import Pool
+from safetensors.torch import load_file, save_file
+from samples import INTRINSIC, SUPPORTED, UNKNOWN, Correct, Sample
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from workbench.faithfulness import nli, verbalise
+from workbench.faithfulness.alignment import Alignment
+from workbench.faithfulness.encoding import Encoded, Encoder
+from workbench.faithfulness.network import Network
+from workbench.faithfulness.values import predicate_words
+from workbench.readers import read_dataset
+from workbench.records import Triple
+
+sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
+import flags_data
+
+BATCH = 12
+LONGEST = 230
+Batch = list[tuple[Sample, Encoded]]
+
+
+def sources(multilingual: bool) -> list[tuple[list[Correct], float]]:
+    """Correct texts, and how often to draw from each source. No input that has labels is among them."""
+    labelled = [*flags_data.fact_labels(), *flags_data.ratings("en"), *flags_data.ratings("ru")]
+    # By subjects and objects, since WebNLG's releases name predicates differently.
+    reserved = {_links(example.triples) for example in labelled}
+
+    def webnlg(path: str, lang: str) -> list[Correct]:
+        inputs = read_dataset(flags_data.DATA / path, lang=lang).inputs
+        kept = [item for item in inputs if _links(item.triples) not in reserved]
+        return [Correct(item.triples, text, lang) for item in kept for text in item.references]
+
+    english = webnlg("webnlg2020/en/dev", "en")
+    if multilingual:
+        return [
+            (webnlg("webnlg2020/ru/test.xml", "ru"), 65),
+            (webnlg("webnlg2023/ga/dev.xml", "ga"), 15),
+            (english, 20),
+        ]
+    restaurants, tables = [], []
+    for entry in json.loads((flags_data.DATA / "dart/dev.json").read_text(encoding="utf-8")):
+        triples = tuple(map(tuple, entry["tripleset"]))
+        for note in entry["annotations"]:
+            if note["source"] == "e2e":
+                restaurants.append(Correct(triples, note["text"]))
+            elif note["source"].startswith("Wiki") and "[" not in "".join(map("".join, triples)):
+                tables.append(Correct(triples, note["text"]))
+    relations = [
+        Correct((tuple(part.strip() for part in re.split(r"<\w+>", entry["in"])[1:]),), entry["out"])
+        for entry in json.loads((flags_data.DATA / "rel2text/test.json").read_text(encoding="utf-8"))["data"]
+    ]
+    return [(english, 79), (restaurants, 8), (tables, 4), (relations, 9)]
+
+
+def _links(triples: tuple[Triple, ...]) -> frozenset[tuple[str, str]]:
+    return frozenset((subject, object_) for subject, _, object_ in triples)
+
+
+def batches(corpora: list[tuple[list[Correct], float]], encoder: Encoder, seed: int) -> Iterator[Batch]:
+    chance = random.Random(seed)
+    corrupters = [Corrupter(Pool(corpus, seed)) for corpus, _ in corpora]
+    while True:
+        pool = []
+        for corrupter in chance.choices(corrupters, [share for _, share in corpora], k=BATCH * 12):
+            sample = corrupter.sample(chance.choice(corrupter.pool.corpus))
+            order = chance.sample(range(len(sample.triples)), len(sample.triples))
+            sample.triples, sample.statuses = (
+                [row[n] for n in order] for row in (sample.triples, sample.statuses)
+            )
+            # Unseen predicates get the plainest template, so it must be understood for every predicate.
+            plain = {
+                p: f"The {predicate_words(p)} of <s> is <o>."
+                for _, p, _ in sample.triples
+                if chance.random() < 0.2
+            }
+            sentences = [verbalise(triple, plain, qualified=True) for triple in sample.triples]
+            alignment = Alignment(sample.triples, sample.text, plain)
+            encoded = encoder.encode(alignment, sentences, range(len(sentences)), range(len(alignment.words)))
+            if alignment.words and len(encoded.tokens) <= LONGEST:
+                pool.append((sample, encoded))
+        pool.sort(key=lambda item: len(item[1].tokens))
+        groups = [pool[start : start + BATCH] for start in range(0, len(pool), BATCH)]
+        yield from chance.sample(groups, len(groups))
+
+
+def losses(sample: Sample, facts: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+    """On facts, on the text as a whole, on words, and on the kinds of fault."""
+    labels = [sample.labels[word.start] for word in sample.alignment().words]
+    sure = torch.tensor([status != "unknown" for status in sample.statuses])
+    unsaid = torch.tensor([status in ("omitted", "distorted") for status in sample.statuses])
+    distorted = torch.tensor([status == "distorted" for status in sample.statuses])
+    suspect = torch.tensor([label != SUPPORTED for label in labels])
+    known = torch.tensor([label != UNKNOWN for label in labels])
+    intrinsic = torch.tensor([label == INTRINSIC for label in labels])
+
+    def total(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
+        return cross_entropy(logits, truth.float(), reduction="sum")
+
+    # A text hallucinates if any of its words is unsupported.
+    worst = words[suspect if suspect.any() else known, 0].max()
+    wrong = suspect & known
+    kinds = total(facts[unsaid, 1], distorted[unsaid]) + total(
+        words[wrong, 1], intrinsic[wrong]
+    ) / wrong.sum().clamp(1)
+    on_words = total(words[known, 0], suspect[known])
+    return torch.stack(
+        [
+            0.6 * total(facts[sure, 0], unsaid[sure]),
+            0.5 * total(worst, suspect.any()),
+            0.12 * on_words,
+            0.2 * kinds,
+        ]
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("adapter", choices=["english", "multilingual"])
+    parser.add_argument("--steps", type=int, required=True)
+    parser.add_argument("--rate", type=float, default=2e-3)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--start", type=Path, help="weights to go on from")
+    parser.add_argument("--out", type=Path, required=True)
+    options = parser.parse_args()
+
+    torch.manual_seed(options.seed)
+    multilingual = options.adapter == "multilingual"
+    model = nli.MULTILINGUAL if multilingual else nli.DEBERTA_XSMALL
+    tokenizer, pretrained = model.load("AutoModelForSequenceClassification")
+    network = Network(pretrained.cpu())
+    with torch.no_grad():
+        network.fact_head.weight *= 0.1
+        network.word_head.weight *= 0.1
+        network.fact_head.bias[0], network.word_head.bias[0] = -1, -3
+    if options.start:
+        network.load_state_dict(load_file(options.start), strict=False)
+    learnt = network.learnt()
+    groups = [
+        {"params": [weights for name, weights in learnt.items() if "head" not in name and name != "marks"]},
+        {"params": [weights for name, weights in learnt.items() if "head" in name], "lr": options.rate / 4},
+        {"params": [network.marks], "lr": options.rate * 2},
+    ]
+    optimiser = torch.optim.AdamW(groups, lr=options.rate, betas=(0.9, 0.98), fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / 30, 1, 1.5 * (1 - step / options.steps))
+    )
+    recent = []
+    stream = batches(sources(multilingual), Encoder(tokenizer), options.seed)
+    for step, batch in zip(range(1, options.steps + 1), stream, strict=False):
+        with torch.autocast("cpu", torch.bfloat16):
+            results = network([encoded for _, encoded in batch])
+        loss = (
+            sum(losses(sample, *result) for (sample, _), result in zip(batch, results, strict=True)) / BATCH
+        )
+        loss.sum().backward()
+        torch.nn.utils.clip_grad_norm_(learnt.values(), 1.0)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        recent.append(loss.detach())
+        if step % 50 == 0 or step == options.steps:
+            print(
+                step,
+                f"{time.process_time():.0f} s",
+                torch.stack(recent[-50:]).mean(0).numpy().round(3),
+                flush=True,
+            )
+            save_file({name: weights.detach().half() for name, weights in learnt.items()}, options.out)
+
+
+if __name__ == "__main__":
+    main()

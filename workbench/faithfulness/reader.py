@@ -1,0 +1,129 @@
+"""Running the network over texts: in pieces when they are long, and in batches of like length."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from workbench.faithfulness.alignment import ENOUGH, Alignment
+from workbench.faithfulness.encoding import Encoded, Encoder
+from workbench.models import Model
+from workbench.scorer import Floats
+
+# About the most that the network saw in training.
+_MOST_FACTS, _MOST_WORDS = 10, 110
+# A longer text is read in windows, each after the text's opening, which usually names what `it` is.
+_WINDOW, _OPENING = 80, 25
+_BATCH_TOKENS = 1024
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The network's log-odds. See `Network` for the two columns of each."""
+
+    facts: Floats
+    words: Floats
+
+
+@dataclass(frozen=True)
+class Piece:
+    facts: Sequence[int]
+    # Positions of words that are there only to be referred to, and of those being judged.
+    opening: range
+    window: range
+
+
+class Reader:
+    def __init__(self, model: Model, adapter: Path) -> None:
+        from safetensors.torch import load_file
+
+        from workbench.faithfulness.network import Network
+
+        tokenizer, pretrained = model.load("AutoModelForSequenceClassification")
+        self._encoder = Encoder(tokenizer)
+        self._network = Network(pretrained).to(pretrained.device)
+        self._network.adopt(load_file(adapter))
+        self._lock = threading.Lock()
+
+    def read(self, texts: Sequence[tuple[Alignment, Sequence[str]]]) -> list[Reading]:
+        """Each text comes with its facts as sentences, and has at least one word and one fact."""
+        import torch
+
+        readings, jobs = [], []
+        for alignment, sentences in texts:
+            reading = Reading(*(np.full((len(rows), 2), np.inf) for rows in (sentences, alignment.words)))
+            readings.append(reading)
+            for piece in pieces(alignment):
+                words = [*piece.opening, *piece.window]
+                jobs.append((self._encoder.encode(alignment, sentences, piece.facts, words), piece, reading))
+        jobs.sort(key=lambda job: len(job[0].tokens))
+        for batch in _batches([encoded for encoded, _, _ in jobs]):
+            with self._lock, torch.inference_mode():
+                results = self._network([encoded for encoded, _, _ in jobs[batch]])
+            for (_, piece, reading), (facts, words) in zip(jobs[batch], results, strict=True):
+                _keep_kindest(reading.facts, piece.facts, facts.cpu().numpy())
+                _keep_kindest(reading.words, piece.window, words.cpu().numpy()[len(piece.opening) :])
+        return readings
+
+
+def pieces(alignment: Alignment) -> Iterator[Piece]:
+    """Every word meets the facts mentioned near it, and every fact the words that might say it."""
+    count, facts = len(alignment.words), range(len(alignment.facts))
+    if count <= _MOST_WORDS and len(facts) <= _MOST_FACTS:
+        yield Piece(facts, range(0), range(count))
+        return
+    places = [
+        [m.words[0] for m in alignment.candidates.get(fact.object, ()) if m.coverage >= ENOUGH]
+        for fact in alignment.facts
+    ]
+    opening = min(alignment.sentence_of.count(0), _OPENING)
+    for window in _windows(alignment, places):
+        first = {n: min((p for p in places[n] if p in window), default=None) for n in facts}
+        here = sorted((n for n in facts if first[n] is not None), key=lambda n: first[n] or 0)
+        # The aligner misses paraphrases, so a fact that it found nowhere is tested everywhere.
+        chosen = here + [n for n in facts if not places[n]]
+        if len(facts) <= _MOST_FACTS or not chosen:
+            chosen = list(facts)[:_MOST_FACTS]
+        for start in range(0, len(chosen), _MOST_FACTS):
+            yield Piece(
+                sorted(chosen[start : start + _MOST_FACTS]), range(min(opening, window.start)), window
+            )
+
+
+def _windows(alignment: Alignment, places: Sequence[Sequence[int]]) -> Iterator[range]:
+    """Whole sentences where possible, with few enough words and mentioned facts for one pass."""
+    sentence_of, start = alignment.sentence_of, 0
+    while start < len(sentence_of):
+        limit = min(start + _WINDOW, len(sentence_of))
+        ends = [
+            end
+            for end in range(start + 1, limit + 1)
+            if end == len(sentence_of) or sentence_of[end] != sentence_of[end - 1]
+        ] or [limit]
+        roomy = [
+            end for end in ends if sum(any(start <= p < end for p in own) for own in places) < _MOST_FACTS - 1
+        ]
+        window = range(start, roomy[-1] if roomy else ends[0])
+        yield window
+        start = window.stop
+
+
+def _batches(by_length: Sequence[Encoded]) -> Iterator[slice]:
+    start = 0
+    for end, encoded in enumerate(by_length):
+        length = len(encoded.tokens)
+        is_full = (end - start + 1) * length > _BATCH_TOKENS
+        wastes_padding = length > 1.25 * len(by_length[start].tokens)
+        if end > start and (is_full or wastes_padding):
+            yield slice(start, end)
+            start = end
+    if by_length:
+        yield slice(start, len(by_length))
+
+
+def _keep_kindest(best: Floats, rows: Sequence[int], found: Floats) -> None:
+    """A fact is said if any piece says it, and a word supported if any piece supports it."""
+    better = found[:, 0] < best[rows, 0]
+    best[np.asarray(rows)[better]] = found[better]
