@@ -1,20 +1,19 @@
 """One input at a time, with the systems side by side."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
 from workbench.dashboard import display, runs, state
 from workbench.dashboard.context import choose_metric, open_page
+from workbench.dashboard.reader import read_example
 from workbench.dashboard.stepper import stepper
-from workbench.dashboard.tagging import tag_dialog
 
 ORDERS = {
     "worst": "Worst first",
     "best": "Best first",
     "gap": "Gap between two systems",
     "disagreement": "Most disagreement",
+    "hardest": "Hardest for all systems",
 }
 
 context = open_page()
@@ -34,7 +33,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         "against", "Word differences", [*dataset.built_in_systems[:1], *systems], placeholder="Off"
     )
 
-query = {**context.query, "systems": systems if sort == "disagreement" else leading or systems}
+query = {**context.query, "systems": systems if sort in ("disagreement", "hardest") else leading or systems}
 examples = dataset.examples(sort=sort, metric=metric, **query)
 display.notes(examples)
 shown = [*leading, *(name for name in systems if name not in leading)]
@@ -55,13 +54,12 @@ def reader(input_ids: pd.Series) -> None:
         st.space("stretch")
         runs.offer_flags(dataset, context.query)
         exports = st.container(width="content")
-    view = dataset.show(input_id, shown, graph="Graph" in extras, grid="Grid" in extras, against=against)
-    pressed = display.html_view(replace(view, taggable=True).html(), "example")
-    if pressed:
-        tag_dialog(dataset, pressed[1], input_id)
-    runs.await_flags(dataset, input_id, shown)
+    view = read_example(
+        context, input_id, shown, graph="Graph" in extras, grid="Grid" in extras, against=against
+    )
+    as_latex = [("This example as LaTeX", ".tex", view.latex)] if hasattr(view, "latex") else []
     with exports:
-        display.downloads("examples", lambda: dataset.outputs(**context.query))
+        display.downloads("examples", lambda: dataset.outputs(**context.query), files=as_latex)
 
 
 if examples.empty:

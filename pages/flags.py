@@ -2,18 +2,25 @@
 
 import streamlit as st
 
-from workbench.analysis.flag_rates import FLAG_RATES
-from workbench.dashboard import display, runs, state
+from workbench.dashboard import display, flag_views, runs, state
 from workbench.dashboard.context import open_page
-from workbench.views.leaderboard import leaderboard_html
+
+VIEWS = {
+    "Rates": flag_views.rates,
+    "By predicate": flag_views.predicates,
+    "Templates": flag_views.templates,
+}
 
 context = open_page()
-dataset = context.dataset
-if not dataset.applies(runs.FLAGS):
-    display.notice("Flags compare a text with its facts, and this dataset has none.", "info")
+if not context.dataset.applies(runs.FLAGS):
+    display.notice(
+        "Flags compare a generated text with its facts, so they do not apply to this dataset.", "info"
+    )
     st.stop()
-runs.offer_flags(dataset, context.query)
-table = dataset.leaderboard(list(FLAG_RATES)[:3], **context.query)
-display.notes(table)
-display.html_view(leaderboard_html(table, dataset.colours, context.links), "rates")
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    shown = state.tabs("flags", "View", list(VIEWS))
+    st.space("stretch")
+    runs.offer_flags(context.dataset, context.query)
+VIEWS[shown](context)
 state.write_address()

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from workbench.analysis.flag_rates import FLAG_RATES
 from workbench.dashboard import display, runs, state
 from workbench.dashboard.context import open_page
+from workbench.views.findings import findings_html
 from workbench.views.leaderboard import leaderboard_html
 
 context = open_page()
@@ -23,7 +25,7 @@ metrics = state.choices(
 )
 with st.container(horizontal=True):
     for metric in metrics:
-        if not dataset.metric(metric).rate:
+        if metric not in FLAG_RATES:
             runs.offer(dataset, metric, context.query, f"Compute {context.label(metric)} for")
 
 table = dataset.leaderboard(metrics, **context.query)
@@ -36,6 +38,26 @@ st.caption(
     "Corpus scores with 95% intervals. Systems that share a letter cannot be told apart (paired randomisation "
     "tests, Holm-corrected at 5%). Click a score to read its examples."
 )
+
+st.subheader("Findings", anchor=False)
+findings = dataset.findings(**context.query)
+if findings.empty:
+    slices = findings.attrs["slices"]
+    display.notice(
+        f"None of {slices:,} slices stands out beyond chance."
+        if slices
+        else "Findings need scores or flags, and slices of at least 10 inputs.",
+        "info",
+    )
+else:
+    display.html_view(findings_html(findings, dataset.colours, context.links), "findings")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"From {findings.attrs['slices']:,} slices, corrected for searching so many. “Expected” is the system's "
+            "score elsewhere, plus the change that the other systems show on the slice.",
+            width="stretch",
+        )
+        display.downloads("findings", findings.drop(columns="where"))
 with st.expander("Signatures"):
     signatures = table.drop_duplicates("metric")
     st.code("\n".join(signatures["metric"] + ": " + signatures["signature"]), language=None, wrap_lines=True)

@@ -8,6 +8,7 @@ from workbench.errors import AlignmentWarning, CoverageWarning, WorkbenchError, 
 if TYPE_CHECKING:
     from workbench.api.dataset import Dataset
     from workbench.api.workbench import Workbench
+    from workbench.export import save
     from workbench.metrics import register_metric
 
 __all__ = [
@@ -18,10 +19,16 @@ __all__ = [
     "WorkbenchError",
     "WorkbenchWarning",
     "register_metric",
+    "save",
 ]
 
 # Loaded on first use, so that `workbench --help` does not wait for pandas and DuckDB.
-_LAZY = {"Dataset": "api.dataset", "Workbench": "api.workbench", "register_metric": "metrics"}
+_LAZY = {
+    "Dataset": "api.dataset",
+    "Workbench": "api.workbench",
+    "register_metric": "metrics",
+    "save": "export",
+}
 
 
 def __getattr__(name: str) -> Any:

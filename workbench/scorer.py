@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.models import Model
 from workbench.records import Case, Input
 
 Floats = NDArray[np.float64]
@@ -35,6 +36,12 @@ class Scorer(ABC):
     batch_size: int = 256
     # The number of statistics for each text.
     width: int
+    # What it downloads on first use.
+    models: Sequence[Model] = ()
+    # Shown with every result, such as that the language is unmeasured.
+    caveat: str | None = None
+    # Whether its values say nothing about one output, and so are left out of examples.
+    summary_only: bool = False
 
     @property
     @abstractmethod

@@ -28,8 +28,7 @@ Result = TypeVar("Result")
 
 def current_study(database: Database, dataset: str) -> "Study":
     # One view of the store, so that what is cached under a version belongs to it.
-    with database.read():
-        return _study(database, catalog.dataset(database, dataset))
+    return database.cached(("study", dataset), lambda: _study(database, catalog.dataset(database, dataset)))
 
 
 @lru_cache(maxsize=4)

@@ -47,23 +47,33 @@ def _bootstrap_counts(inputs: int, draws: int, seed: int, block: int) -> NDArray
     return np.bincount(picks.ravel(), minlength=draws * inputs).astype(np.uint8).reshape(draws, inputs)
 
 
+def resampled_sums(
+    statistics: Floats, resampling: Resampling, part: NDArray[np.intp] | None = None
+) -> Floats:
+    """Each resample's sums, over all the inputs or over the part of them that it happens to draw."""
+    inputs = len(statistics)
+    kept = slice(None) if part is None else part
+    blocks = (
+        _bootstrap_counts(inputs, draws, resampling.seed, block)[:, kept]
+        for block, draws in enumerate(block_sizes(resampling.resamples, inputs))
+    )
+    return weighted_sums(blocks, statistics[kept])
+
+
+def expanded_percentiles(estimates: Floats, inputs: int) -> tuple[Floats, Floats]:
+    """The expanded percentile interval (Hesterberg 2015), which makes up for a small sample's narrowness."""
+    tail = ndtr(np.sqrt(inputs / (inputs - 1)) * stdtrit(inputs - 1, TAIL))
+    low, high = np.quantile(estimates, [tail, 1 - tail], axis=0, method="weibull")
+    return low, high
+
+
 def bootstrap_interval(
     estimate: Callable[[Floats], Floats], statistics: Floats, resampling: Resampling
 ) -> tuple[Floats, Floats]:
-    """The expanded percentile interval (Hesterberg 2015), which makes up for a small sample's narrowness."""
-    inputs = len(statistics)
-    if inputs < MIN_INPUTS or not resampling.resamples:
+    if len(statistics) < MIN_INPUTS or not resampling.resamples:
         nothing = np.full_like(estimate(statistics.sum(axis=0)), np.nan)
         return nothing, nothing
-    blocks = (
-        _bootstrap_counts(inputs, draws, resampling.seed, block)
-        for block, draws in enumerate(block_sizes(resampling.resamples, inputs))
-    )
-    tail = ndtr(np.sqrt(inputs / (inputs - 1)) * stdtrit(inputs - 1, TAIL))
-    low, high = np.quantile(
-        estimate(weighted_sums(blocks, statistics)), [tail, 1 - tail], axis=0, method="weibull"
-    )
-    return low, high
+    return expanded_percentiles(estimate(resampled_sums(statistics, resampling)), len(statistics))
 
 
 def rate_interval(events: Floats, trials: Floats) -> tuple[Floats, Floats]:

@@ -26,6 +26,9 @@ class Scored:
     # The inputs for which all of those systems can have a score.
     shared: Mask
 
+    def is_complete(self, positions: Positions) -> bool:
+        return not any(np.isnan(values[positions, 0]).any() for values in self.statistics)
+
     def on(self, positions: Positions) -> tuple[Floats, Mask]:
         """Statistics of shape (inputs, systems, width) for the systems that are scored on all these inputs."""
         gathered = [values[positions] for values in self.statistics]

@@ -79,8 +79,8 @@ class Filtering(DatasetBase):
         """Measures the wanted outputs or, if that is not allowed, says how many are missing."""
         study = selection.study
         check_applies(study, scorer, label)
-        if caveat := getattr(scorer, "caveat", None):
-            selection.warn(caveat)
+        if scorer.caveat:
+            selection.warn(scorer.caveat)
         if options.get("compute", True):
             runner.complete(study, scorer, selection.systems, wanted, label)
         elif missing := int((study.pending(scorer, selection.systems) & wanted).sum()):

@@ -19,7 +19,7 @@ from workbench.store import results
 if TYPE_CHECKING:
     from workbench.views.side_by_side import SideBySide
 
-SORTS = ("worst", "best", "gap", "disagreement")
+SORTS = ("worst", "best", "gap", "disagreement", "hardest")
 
 
 class Reading(Scoring, Flagging, Tagging):
@@ -53,7 +53,7 @@ class Reading(Scoring, Flagging, Tagging):
         """The inputs that a filter keeps: input_id and, if sorted, the `value` they are sorted by.
 
         `worst` and `best` go by the systems' mean score, `gap` by how far the first system is behind the
-        second, and `disagreement` by the standard deviation of their scores.
+        second, `disagreement` by the standard deviation of their scores, and `hardest` by the best of them.
         """
         selection = self._select(where, systems, options)
         positions = np.flatnonzero(selection.inputs)
@@ -87,7 +87,7 @@ class Reading(Scoring, Flagging, Tagging):
                 metric, [v[at] for v in study.statistics(metric.scorer, names)]
             )
             for metric in self._stored_metrics(selection)
-            if metric.scorer.key != method.key
+            if metric.scorer.key != method.key and not metric.scorer.summary_only
         }
         outputs = []
         for row, (name, text, detail) in enumerate(zip(names, texts, details, strict=True)):
@@ -195,4 +195,6 @@ def _sort_values(sort: str, metric: Metric, scores: Floats) -> tuple[Floats, int
     known = np.ma.masked_invalid(scores)
     if sort == "disagreement":
         return known.std(axis=0).filled(np.nan), -1
+    if sort == "hardest":
+        return better * (better * known).max(axis=0).filled(np.nan), better
     return known.mean(axis=0).filled(np.nan), better if sort == "worst" else -better

@@ -15,6 +15,7 @@ from workbench.analysis.significance import holm
 from workbench.api.base import Names, Options, Selection, Where, as_list, resampling
 from workbench.api.filtering import Filtering, check_applies, lacking
 from workbench.errors import CoverageWarning, WorkbenchError
+from workbench.faithfulness import Method
 from workbench.metrics import DEFAULT_METRICS
 from workbench.scorer import Metric, RecordedScorer
 
@@ -111,7 +112,7 @@ class Scoring(Filtering):
         """Computes a metric in the background. Any flag rate computes the flags."""
         selection = self._select(where, systems, {**options, "compute": False})
         chosen = self._metric(selection.study, metric, options)
-        label = "Flags" if chosen.rate else chosen.label
+        label = "Flags" if isinstance(chosen.scorer, Method) else chosen.label
         check_applies(selection.study, chosen.scorer, label)
         return jobs.start(selection.study, chosen.scorer, selection.systems, selection.outputs, label)
 
@@ -205,8 +206,7 @@ class Scoring(Filtering):
     ) -> Any:
         """Pages ask for the same slices again and again."""
         scored, scorer = cell.scored, cell.scored.metric.scorer
-        unfinished = any(np.isnan(values[cell.positions, 0]).any() for values in scored.statistics)
-        if unfinished or isinstance(scorer, RecordedScorer):
+        if not scored.is_complete(cell.positions) or isinstance(scorer, RecordedScorer):
             return analyse(scored, cell.positions, setting)
         key = (analyse, scored.metric.name, scorer.key, *selection.systems, cell.positions.tobytes(), setting)
         return selection.study.remember(key, lambda: analyse(scored, cell.positions, setting))

@@ -22,6 +22,8 @@ _DERIVED_VIEWS: dict[str, Callable[[Dataset], pd.DataFrame]] = {
     "output_scores": lambda dataset: dataset.stored_scores(),
     "flags": lambda dataset: dataset.stored_flags(),
     "tags": lambda dataset: dataset.tags(),
+    "reviews": lambda dataset: dataset.reviews(),
+    "ratings": lambda dataset: dataset.ratings(),
 }
 
 

@@ -59,6 +59,39 @@ def compare(dataset: "Dataset", **arguments: Any) -> "DataFrame":
 @command()
 @on_dataset
 @systems_option
+@scoring_options
+@click.option("--limit", default=20, show_default=True, help="How many weaknesses of single systems to list.")
+@prints_table
+def findings(dataset: "Dataset", **arguments: Any) -> "DataFrame":
+    """Where a system does unusually badly, and where every system does."""
+    table = dataset.findings(**arguments)
+    if table.empty:
+        say(f"None of {table.attrs['slices']:,} slices stands out beyond chance.")
+    chosen = click.get_current_context().params
+    return table if chosen["output"] or chosen["format"] not in (None, "table") else table[["finding"]]
+
+
+@command()
+@on_dataset
+@by_option
+@systems_option
+@scoring_options
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(path_type=Path, dir_okay=False),
+    default="report.html",
+    show_default=True,
+)
+def report(dataset: "Dataset", output: Path, **arguments: Any) -> None:
+    """Write the whole study as one HTML file that opens offline."""
+    dataset.report(output, **arguments)
+    say(f"Saved {output}.")
+
+
+@command()
+@on_dataset
+@systems_option
 @method_option
 @click.option(
     "--per",

@@ -158,10 +158,10 @@ def prints_table(function: Command) -> Command:
 
 
 def print_table(table: "pd.DataFrame", format: str | None = None, output: Path | None = None) -> None:
-    from workbench.export import export, tables
+    from workbench.export import save, tables
 
     if output:
-        export(table, output, format)
+        save(table, output, format)
     else:
         content = tables.render(table, format or "table")
         click.echo(content.encode() if isinstance(content, str) else content, nl=False)

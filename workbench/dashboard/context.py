@@ -159,10 +159,10 @@ def _clear_filters() -> None:
         state.put(key, None)
 
 
-def choose_metric(context: Context, label: str = "Metric", default: str | None = None) -> str:
+def choose_metric(context: Context, label: str = "Metric") -> str:
     """One of the metrics that some output already has. Others are computed from the Overview page."""
     metrics = context.dataset.stored_metrics
     if not metrics:
         notice("Nothing is scored yet. Compute a metric, or flag the outputs, on the Overview page.", "info")
         st.stop()
-    return state.choice("metric", label, metrics, default, format_func=context.label)
+    return state.choice("metric", label, metrics, None, format_func=context.label)

@@ -30,24 +30,15 @@ def offer(dataset: Dataset, metric: str, query: dict[str, Any], what: str, key: 
     done, total = dataset.progress(metric, where, query["systems"])
     if done < total:
         scorer = dataset.metric(metric).scorer
-        missing = [model for model in getattr(scorer, "models", ()) if not model.is_downloaded()]
+        missing = [model for model in scorer.models if not model.is_downloaded()]
         download = f" (downloads {sum(model.megabytes or 0 for model in missing):,} MB)" if missing else ""
         label = f"{what} {total - done:,} output{'s' * (total - done > 1)}{download}"
-        st.button(
-            literal(label),
-            key=f"run-{metric}-{key}",
-            type="primary",
-            help=literal(
-                f"Runs in the background and can be cancelled. {' '.join(model.name for model in missing)}"
-            ),
-            on_click=_start,
-            args=(dataset, metric, where, query["systems"]),
-        )
+        hint = f"Runs in the background and can be cancelled. {' '.join(model.name for model in missing)}"
+        if st.button(literal(label), key=f"run-{metric}-{key}", type="primary", help=literal(hint)):
+            dataset.start(metric, where, query["systems"])
+            # The whole page, even from within a fragment, so that the sidebar shows the run.
+            st.rerun()
     return done == total
-
-
-def _start(dataset: Dataset, metric: str, where: dict[str, Any], systems: list[str]) -> None:
-    dataset.start(metric, where, systems)
 
 
 def offer_flags(dataset: Dataset, query: dict[str, Any], key: str = "") -> bool:

@@ -22,6 +22,7 @@ class NeuralScorer(Scorer):
 
     def __init__(self, model: Model, **load_options: Any) -> None:
         self.model = model
+        self.models = (model,)
         self._load_options = load_options
 
     @cached_property

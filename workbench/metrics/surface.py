@@ -55,8 +55,12 @@ class Surface(Scorer):
         return countable([_count(text) for case in cases for text in case.texts], self.width)
 
 
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
 def _count(text: str) -> list[int]:
-    words = _WORD.findall(text.lower())
-    bigrams, fourgrams = count_ngrams(words, 2), count_ngrams(words, 4)
+    found = words(text)
+    bigrams, fourgrams = count_ngrams(found, 2), count_ngrams(found, 4)
     repeated = fourgrams.total() - len(fourgrams)
-    return [len(words), len(set(words)), bigrams.total(), len(bigrams), fourgrams.total(), repeated]
+    return [len(found), len(set(found)), bigrams.total(), len(bigrams), fourgrams.total(), repeated]

@@ -2,10 +2,11 @@
 
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -13,6 +14,8 @@ from duckdb import DuckDBPyConnection
 from workbench.errors import WorkbenchError
 from workbench.store import schema
 from workbench.store.locking import Turns
+
+Result = TypeVar("Result")
 
 # DuckDB would otherwise download an extension on meeting, say, a SQLite file.
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {
@@ -44,6 +47,20 @@ class Database:
         self._turns = Turns(path)
         self._instance = duckdb.connect(config=OFFLINE)
         self._thread = threading.local()
+        self._cache: tuple[object, dict[Hashable, Any]] = (None, {})
+
+    def cached(self, key: Hashable, query: Callable[[], Result]) -> Result:
+        """The query's result, which is reused, unchanged by the caller, until any process writes."""
+        if getattr(self._thread, "writing", False):
+            return query()
+        state, results = self._cache
+        if key in results and state == self._turns.state():
+            return results[key]
+        with self.read():
+            if (state := self._turns.state()) != self._cache[0]:
+                self._cache = (state, {})
+            result = self._cache[1][key] = query()
+        return result
 
     @contextmanager
     def read(self) -> Iterator[DuckDBPyConnection]:
@@ -55,7 +72,14 @@ class Database:
     def write(self) -> Iterator[DuckDBPyConnection]:
         """One transaction. Inside another `write`, it is part of that one."""
         with self._operation("READ_WRITE") as connection:
-            yield connection
+            outer = getattr(self._thread, "writing", False)
+            if not outer:
+                self._turns.announce_change()
+            self._thread.writing = True
+            try:
+                yield connection
+            finally:
+                self._thread.writing = outer
 
     @contextmanager
     def sandbox(self) -> Iterator[DuckDBPyConnection]:

@@ -19,9 +19,23 @@ class Turns:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._changes = Path(f"{path}.changes")
         self._threads = threading.Lock()
         self._turnstile = FileLock(f"{path}.queue", timeout=PATIENCE_SECONDS, poll_interval=_POLL_SECONDS)
         self._file = FileLock(f"{path}.lock", timeout=PATIENCE_SECONDS, poll_interval=_POLL_SECONDS)
+
+    def announce_change(self) -> None:
+        """Called in a writer's turn, before it commits. File times are too coarse to tell every change."""
+        self._changes.write_bytes(os.urandom(16))
+
+    def state(self) -> object:
+        """Differs after every write, and after the file is replaced by another."""
+        try:
+            status = self._path.stat()
+            token = self._changes.read_bytes() if self._changes.exists() else None
+        except OSError:
+            return object()
+        return token, status.st_ino, status.st_size, status.st_mtime_ns
 
     @contextmanager
     def turn(self) -> Iterator[None]:

@@ -12,8 +12,12 @@ Keys = NDArray[np.int64]
 
 def counts(database: Database) -> dict[str, int]:
     """How many results each scorer has saved, which grows with every save."""
-    with database.read() as connection:
-        return dict(connection.execute("SELECT key, results FROM scorer").fetchall())
+
+    def query() -> dict[str, int]:
+        with database.read() as connection:
+            return dict(connection.execute("SELECT key, results FROM scorer").fetchall())
+
+    return database.cached("result counts", query)
 
 
 def save(

@@ -23,6 +23,7 @@ _ENVIRONMENT.globals.update(
     fact_colour=palette.fact_colour,
     number=paper.number,
     interval=paper.interval,
+    p_value=paper.p_value,
 )
 
 

@@ -33,6 +33,8 @@ class Links:
     def address(self, page: str, where: Mapping[str, Any] | None = None, **choices: Any) -> str:
         return f"{page}?{urlencode(self.view(where, **choices), doseq=True)}"
 
-    def examples(self, system: str, metric: str, where: Mapping[str, Any] | None = None) -> str:
-        """A system's examples, worst first."""
-        return self.address("compare", where, focus=system, metric=metric, sort="worst")
+    def examples(self, system: str | None, metric: str, where: Mapping[str, Any] | None = None) -> str:
+        """A system's examples, worst first; or, with no system, those that are hardest for all."""
+        return self.address(
+            "compare", where, focus=system, metric=metric, sort="worst" if system else "hardest"
+        )

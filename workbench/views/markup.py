@@ -20,6 +20,10 @@ class Run:
     tags: Sequence[str] = ()
 
 
+def readable(value: str) -> str:
+    return value.replace("_", " ").strip('"')
+
+
 def marked_runs(output: Output) -> list[Run]:
     text = output.text or ""
     facts = [(start, end, index) for index, spans in enumerate(output.alignment) for start, end in spans]

@@ -6,15 +6,12 @@ from typing import Any
 
 from workbench.example import Example, Output
 from workbench.faithfulness import align
+from workbench.views.example_latex import example_latex
 from workbench.views.graph import fact_trees
 from workbench.views.html import render, standalone
-from workbench.views.markup import marked_runs, word_differences
+from workbench.views.markup import marked_runs, readable, word_differences
 
 _REFERENCES_SHOWN = 3
-
-
-def readable(value: str) -> str:
-    return value.replace("_", " ").strip('"')
 
 
 def merged(outputs: Sequence[Output]) -> list[list[Output]]:
@@ -27,7 +24,7 @@ def merged(outputs: Sequence[Output]) -> list[list[Output]]:
 
 @dataclass(frozen=True)
 class SideBySide:
-    """Displays itself in a notebook. `workbench.export` saves it as HTML or LaTeX."""
+    """Displays itself in a notebook. `workbench.save` saves it as HTML or LaTeX."""
 
     example: Example
     # Facts as a graph instead of a list.
@@ -41,7 +38,7 @@ class SideBySide:
 
     def html(self) -> str:
         item = self.example.input
-        references = [Output("", None, text, align(item.triples, text)) for text in item.references]
+        references = self._references()
         return render(
             "example",
             view=self,
@@ -54,6 +51,13 @@ class SideBySide:
             marked_runs=marked_runs,
             readable=readable,
         )
+
+    def latex(self) -> str:
+        return example_latex(self.example.input, self._references()[:1], merged(self.example.outputs))
+
+    def _references(self) -> list[Output]:
+        item = self.example.input
+        return [Output("", None, text, align(item.triples, text)) for text in item.references]
 
     def _card(self, group: list[Output]) -> dict[str, Any]:
         tags = [tag for output in group for tag in output.tags]
