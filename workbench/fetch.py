@@ -1,20 +1,29 @@
 """Downloading a whole shared task: its test set and every system's outputs."""
 
+import json
 import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
+import pandas as pd
+
+from workbench.api.dataset import Dataset
+from workbench.api.workbench import Workbench
 from workbench.errors import WorkbenchError, unknown
+from workbench.quickstart import load_files
 
 CACHE_VARIABLE = "WORKBENCH_CACHE"
 # A server that holds the files under the same names as the cache does.
 MIRROR_VARIABLE = "WORKBENCH_MIRROR"
 
 _WEBNLG = "https://gitlab.com/shimorina/webnlg-dataset/-/raw/master/release_v3.0"
-_CHALLENGE = "https://raw.githubusercontent.com/WebNLG/challenge-2020/328b4c252abd9ca36471f390f9fcbd2650798088"
+_CHALLENGE = (
+    "https://raw.githubusercontent.com/WebNLG/challenge-2020/328b4c252abd9ca36471f390f9fcbd2650798088"
+)
 _E2E = "https://raw.githubusercontent.com/tuetschek/e2e-dataset/ab0d967dd5729ce455ef14ba9ffafc456a335264"
 _E2E_EVAL = "https://raw.githubusercontent.com/tuetschek/e2e-eval/412dcfd59a6152161228077b351ec8eeed2b439e"
+_INSTANCE_TYPES = {"type1": "seen", "type2": "unseen entities", "type3": "unseen categories"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,7 @@ class TaskFiles:
     test_set: Path
     outputs: dict[str, Path]
     instance_types: Path | None
+    ratings: dict[str, Path]
 
 
 def _webnlg(lang: str, language: str) -> SharedTask:
@@ -68,7 +78,7 @@ TASKS = {
 }
 
 
-def shared_task(name: str, lang: str = "en") -> SharedTask:
+def find_task(name: str, lang: str = "en") -> SharedTask:
     if name not in TASKS:
         raise unknown("shared task", name, TASKS)
     if lang not in TASKS[name]:
@@ -87,7 +97,9 @@ def download(task: SharedTask) -> TaskFiles:
     cache.load_registry(Path(__file__).with_name("fetch_checksums.txt"))
     names = [PurePosixPath(name) for name in cache.registry if name.startswith(f"{task.folder}/")]
     cache.urls = {str(name): address(task, name) for name in names}
-    for name, url in tqdm(cache.urls.items(), desc=task.title, unit=" files", leave=False, disable=None, delay=1):
+    for name, url in tqdm(
+        cache.urls.items(), desc=task.title, unit=" files", leave=False, disable=None, delay=1
+    ):
         try:
             cache.fetch(name)
         except requests.HTTPError as error:
@@ -95,9 +107,13 @@ def download(task: SharedTask) -> TaskFiles:
             raise WorkbenchError(f"Cannot download {url}: the server answered {status}.") from None
         except requests.RequestException:
             host = urlsplit(url).netloc
-            raise WorkbenchError(f"Cannot reach {host} to download {task.title}. Check the network.") from None
+            raise WorkbenchError(
+                f"Cannot reach {host} to download {task.title}. Check the network."
+            ) from None
         except ValueError:
-            raise WorkbenchError(f"{url} does not have the expected checksum, so it was not imported.") from None
+            raise WorkbenchError(
+                f"{url} does not have the expected checksum, so it was not imported."
+            ) from None
         except OSError as error:
             raise WorkbenchError(f"Cannot write to {cache.abspath} (set {CACHE_VARIABLE}): {error}") from None
     folder = cache.abspath / task.folder
@@ -105,6 +121,26 @@ def download(task: SharedTask) -> TaskFiles:
         folder / task.test_set[0],
         {name.stem: cache.abspath / name for name in names if name.parent.name == "outputs"},
         folder / "instance-types.json" if task.instance_types else None,
+        {name.stem: cache.abspath / name for name in names if name.parent.name == "ratings-original"},
+    )
+
+
+def load(store: Workbench, task: SharedTask, files: TaskFiles, name: str | None = None) -> Dataset:
+    """Imports what the store lacks of a downloaded task."""
+    dataset = load_files(store, files.test_set, files.outputs, name=name or task.default_name, lang=task.lang)
+    if files.instance_types and "instance_type" not in dataset.fields:
+        types = json.loads(files.instance_types.read_bytes())
+        dataset.add_fields({key: _INSTANCE_TYPES[kind] for key, kind in types.items()}, "instance_type")
+    return dataset
+
+
+def _ratings_table(files: dict[str, Path]) -> pd.DataFrame:
+    """The challenge has a file a system, which maps entries' numbers to raters to criteria."""
+    return pd.DataFrame(
+        {"input_id": f"Id{number}", "system": system, "annotator": rater, **criteria}
+        for system, file in files.items()
+        for number, raters in json.loads(file.read_bytes()).items()
+        for rater, criteria in raters.items()
     )
 
 
@@ -113,4 +149,6 @@ def address(task: SharedTask, name: PurePosixPath) -> str:
         return f"{mirror.rstrip('/')}/{quote(str(name))}"
     if name.parent.name == "outputs":
         return task.outputs.format(system=quote(name.stem))
+    if name.parent.name == "ratings-original":
+        return f"{_CHALLENGE}/evaluation/human-evaluation/results/{task.lang}/{quote(name.stem)}/primary.json"
     return task.test_set[1] if name.name == task.test_set[0] else task.instance_types or ""

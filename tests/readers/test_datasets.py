@@ -14,7 +14,12 @@ from workbench.readers.triples import parse_facts
 from workbench.records import Input
 
 RECORDS = [
-    {"id": "a", "triples": [["Tromsø", "country", "Norway"]], "references": ["Tromsø; it's in Norway."], "year": 1},
+    {
+        "id": "a",
+        "triples": [["Tromsø", "country", "Norway"]],
+        "references": ["Tromsø; it's in Norway."],
+        "year": 1,
+    },
     {
         "id": "b",
         "triples": [["AT&T", "motto", "Fast | cheap"], ["AT&T", "city", "Dallas, Texas"]],
@@ -23,7 +28,8 @@ RECORDS = [
     },
 ]
 INPUTS = [
-    Input(r["id"], tuple(map(tuple, r["triples"])), tuple(r["references"]), {"year": r["year"]}) for r in RECORDS
+    Input(r["id"], tuple(map(tuple, r["triples"])), tuple(r["references"]), {"year": r["year"]})
+    for r in RECORDS
 ]
 FRAME = pd.DataFrame(RECORDS)
 CSV = FRAME.to_csv(index=False, lineterminator="\n")
@@ -108,7 +114,17 @@ def test_notations(written, triples):
 
 @pytest.mark.parametrize(
     "written",
-    ["a | b", "a | b | ", "a | b | c && d | e", "a | b | c, d | e | f", [], "", [["a", "b"]], "name[X], junk", "<S> a <P> b"],
+    [
+        "a | b",
+        "a | b | ",
+        "a | b | c && d | e",
+        "a | b | c, d | e | f",
+        [],
+        "",
+        [["a", "b"]],
+        "name[X], junk",
+        "<S> a <P> b",
+    ],
 )
 def test_faulty_facts_are_never_loaded(written):
     with pytest.raises(WorkbenchError, match="item 2"):
@@ -116,7 +132,13 @@ def test_faulty_facts_are_never_loaded(written):
 
 
 def test_gem_records():
-    record = {"gem_id": "g1", "input": ["a | b | c"], "target": "T", "references": ["T", "U"], "category": "C"}
+    record = {
+        "gem_id": "g1",
+        "input": ["a | b | c"],
+        "target": "T",
+        "references": ["T", "U"],
+        "category": "C",
+    }
     first, second = read_dataset([record, {**record, "gem_id": "g2", "references": []}]).inputs
     assert first == Input("g1", (("a", "b", "c"),), ("T", "U"), {"category": "C"})
     assert second.references == ("T",)
@@ -153,11 +175,21 @@ def test_one_triple_a_row(write):
 def test_line_files(write):
     first, second = write("reference0", "A\nB\nC\n"), write("reference1", "\nb\n")
     expected = [("A",), ("B", "b"), ("C",)]
-    for found in (read_dataset([first, second]), read_dataset(first.parent), read_dataset(None, references=[first, second])):
+    for found in (
+        read_dataset([first, second]),
+        read_dataset(first.parent),
+        read_dataset(None, references=[first, second]),
+    ):
         assert [(item.triples, item.references) for item in found.inputs] == [((), refs) for refs in expected]
     facts = write("test.source", "a | b | c\nd | e | f\nname[X], area[Y]\n")
-    assert read_dataset(facts, references=[first, second]).inputs[1] == Input("2", (("d", "e", "f"),), ("B", "b"))
-    assert [item.references for item in read_dataset(facts, references=[["A", "a"], [], ["C"]]).inputs] == [("A", "a"), (), ("C",)]
+    assert read_dataset(facts, references=[first, second]).inputs[1] == Input(
+        "2", (("d", "e", "f"),), ("B", "b")
+    )
+    assert [item.references for item in read_dataset(facts, references=[["A", "a"], [], ["C"]]).inputs] == [
+        ("A", "a"),
+        (),
+        ("C",),
+    ]
     assert not any(item.references for item in read_dataset(RECORDS, references=[]).inputs)
     with pytest.raises(WorkbenchError, match="reference1 has references on 2 lines, but there are 3"):
         read_dataset(facts, references=second)
@@ -225,16 +257,27 @@ def test_any_text_survives_a_delimited_file(write, delimiter):
         buffer = io.StringIO()
         rows = [["id", "triples", "reference"], *([n, "a | b | c", text] for n, text in enumerate(texts))]
         csv.writer(buffer, delimiter=delimiter).writerows(rows)
-        assert [item.references[0] for item in read_dataset(write("d.csv", buffer.getvalue())).inputs] == texts
+        assert [
+            item.references[0] for item in read_dataset(write("d.csv", buffer.getvalue())).inputs
+        ] == texts
 
 
 def test_damaged_files_never_crash(write):
     generator = random.Random(0)
-    samples = {"d.csv": CSV, "d.jsonl": LINES, "d.json": json.dumps(RECORDS), "d.xml": xml(mtriple("a | b | c"))}
+    samples = {
+        "d.csv": CSV,
+        "d.jsonl": LINES,
+        "d.json": json.dumps(RECORDS),
+        "d.xml": xml(mtriple("a | b | c")),
+    }
     refused = 0
     for name, content in list(samples.items()) * 150:
         at = generator.randrange(len(content))
-        damaged = content[:at] + generator.choice(["", *'"[]{},\n|<&\r', "null", "1"]) + content[at + generator.randrange(9) :]
+        damaged = (
+            content[:at]
+            + generator.choice(["", *'"[]{},\n|<&\r', "null", "1"])
+            + content[at + generator.randrange(9) :]
+        )
         try:
             assert read_dataset(write(name, damaged)).inputs
         except WorkbenchError:

@@ -50,7 +50,13 @@ def test_tables(write, name, content, expected):
 
 def test_in_memory():
     texts = ["a", "b", "c"]
-    for source in (texts, iter(texts), np.array(texts), pd.Series(texts, index=[7, 5, 2]), pd.DataFrame({"x": texts})):
+    for source in (
+        texts,
+        iter(texts),
+        np.array(texts),
+        pd.Series(texts, index=[7, 5, 2]),
+        pd.DataFrame({"x": texts}),
+    ):
         assert read_outputs(source, INPUTS) == texts
     frame = pd.DataFrame({"input_id": ["Id3", "Id1"], "text": ["c", None]})
     for source in (frame, frame.set_index("input_id")["text"], pd.Series({"Id3": "c"}), {"Id3": "c"}):
@@ -80,7 +86,9 @@ def test_faults(write, name, content, message):
 
 
 def test_choosing_a_task_and_ignoring_ids(write):
-    path = write("o.json", json.dumps({"tasks": {"t": {}, "u": {"keys": list("pqr"), "values": list("abc")}}}))
+    path = write(
+        "o.json", json.dumps({"tasks": {"t": {}, "u": {"keys": list("pqr"), "values": list("abc")}}})
+    )
     assert read_outputs(path, INPUTS, columns={"task": "u", "id": None}) == list("abc")
 
 
@@ -97,7 +105,11 @@ def test_id_list(write):
 
 def test_fields(write):
     path = write("f.csv", "id,year,code,version\nId2,1999,007,1.1\nId1,2001,8,1.10\n")
-    assert read_fields(path, INPUTS) == {"year": [2001, 1999, None], "code": ["8", "007", None], "version": ["1.10", "1.1", None]}
+    assert read_fields(path, INPUTS) == {
+        "year": [2001, 1999, None],
+        "code": ["8", "007", None],
+        "version": ["1.10", "1.1", None],
+    }
     assert read_fields(write("f.txt", "seen\n\nunseen\n"), INPUTS) == {"": ["seen", None, "unseen"]}
 
 

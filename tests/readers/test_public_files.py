@@ -57,7 +57,10 @@ def test_breton_references_replace_the_english(public_data):
 def test_e2e_and_all_its_systems(public_data):
     inputs = read_dataset(public_data / "e2e/testset_w_refs.csv").inputs
     assert (len(inputs), sum(len(item.references) for item in inputs)) == (630, 4693)
-    assert inputs[0].triples == (("Blue Spice", "eatType", "coffee shop"), ("Blue Spice", "area", "city centre"))
+    assert inputs[0].triples == (
+        ("Blue Spice", "eatType", "coffee shop"),
+        ("Blue Spice", "area", "city centre"),
+    )
     for file in (public_data / "e2e/outputs").iterdir():
         lines = file.read_bytes().decode("utf-8-sig").replace("\r", "").splitlines()
         rows = csv.reader(lines[1:], delimiter="\t", quotechar="'" if file.stem.startswith("tnt") else '"')
@@ -79,11 +82,15 @@ def test_rel2text(public_data):
 
 
 @pytest.mark.parametrize(
-    ("source", "systems", "outputs"), [("ratings-2017/medians.csv", 3, 2460), ("llm-spans/wikidata.jsonl", 4, 400)]
+    ("source", "systems", "outputs"),
+    [("ratings-2017/medians.csv", 3, 2460), ("llm-spans/wikidata.jsonl", 4, 400)],
 )
 def test_long_tables_lose_no_output(public_data, source, systems, outputs):
     found = read_dataset(public_data / source).systems
-    assert (len(found), sum(text is not None for texts in found.values() for text in texts)) == (systems, outputs)
+    assert (len(found), sum(text is not None for texts in found.values() for text in texts)) == (
+        systems,
+        outputs,
+    )
 
 
 def test_empty_outputs_are_kept(public_data):

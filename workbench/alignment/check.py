@@ -59,10 +59,10 @@ class _Pairing:
         return decoy_fits(self.texts, self.inputs[self.lines], self.lines[some], some, draws)
 
     def _screen(self) -> Positions:
-        """The neighbourhoods in which many lines fit the next, the previous or a random input better."""
+        """The neighbourhoods in which many lines fit the next, the previous or a random input as well."""
         rivals = [self._fits_at(self.lines, step) for step in (-1, 1)]
-        beaten = np.max([*rivals, *self._decoys(np.arange(len(self.lines)), 2)], axis=0) > self.own
-        return _moving_mean(_moving_mean(beaten | (self.own == 0), 16) >= 0.4, 33) > 0
+        beaten = np.max([*rivals, *self._decoys(np.arange(len(self.lines)), 2)], axis=0) >= self.own
+        return _moving_mean(_moving_mean(beaten, 16) >= 0.4, 33) > 0
 
     def shifted_stretches(self) -> list[Misfit]:
         gains, runs = {}, []

@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.entries import Entry
-from workbench.readers.files import as_path, read_bytes
+from workbench.readers.files import as_path, read_bytes, visible_files
 from workbench.readers.references import choose_language, read_references, reference_files
 from workbench.readers.rows import read_rows
 from workbench.readers.sources import is_xml, read_table
@@ -66,12 +66,9 @@ def _files(source: Any) -> list[Path]:
     paths = [as_path(item) for item in (source if isinstance(source, list | tuple) else [source])]
     files = []
     for path in filter(None, paths if all(paths) else []):
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-            files.append(path)
-            continue
-        visible = (file for file in path.rglob("*") if "/." not in f"/{file.relative_to(path).as_posix()}")
-        found = sorted((file for file in visible if file.suffix.lower() == ".xml"), key=Path.as_posix)
-        found = found or reference_files(path)
+        found = visible_files(path)
+        if found != [path]:
+            found = [file for file in found if file.suffix.lower() == ".xml"] or reference_files(path)
         if not found:
             raise WorkbenchError(f"The folder {path} holds no .xml files and no reference0, reference1, ….")
         files += found

@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.keys import locate_rows
-from workbench.readers.outputs import place
+from workbench.readers.outputs import Texts, place
 from workbench.readers.rows import read_labels
 from workbench.readers.sources import read_table
 from workbench.readers.table import Columns, Table
-from workbench.readers.values import as_field_values, brief, is_blank
+from workbench.readers.values import as_field_values, as_output, brief, is_blank
 from workbench.records import Input, Scalar
 
 _NO_SCORE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
@@ -34,9 +35,16 @@ def read_fields(
 
 
 def read_scores(
-    source: Any, inputs: Sequence[Input], *, columns: Columns | None = None
+    source: Any,
+    inputs: Sequence[Input],
+    *,
+    columns: Columns | None = None,
+    outputs_of: Callable[[str], Texts | None] = lambda system: None,
 ) -> dict[str, dict[str, list[float | None]]]:
-    """Scores in the inputs' order, by metric and system. Either is called "" where the source names none."""
+    """Scores in the inputs' order, by metric and system. Either is called "" where the source names none.
+
+    Where the source holds the scored texts too, they must be those that `outputs_of` gives for their system.
+    """
     table = read_table(source, columns)
     system_column = table.find("system")
     systems = read_labels(table, system_column) if system_column else [""] * len(table)
@@ -45,6 +53,9 @@ def read_scores(
     tidy = {name.casefold(): name for name in names}
     metrics = read_labels(table, tidy["metric"]) if tidy.keys() >= {"metric", "score"} else None
     positions = locate_rows(table, inputs, systems)
+    column = table.find("output") or table.find("text")
+    if column and names != [column] and not _holds_numbers(table.columns[column]):
+        _check_texts(table, column, systems, positions, outputs_of)
     scores: dict[str, dict[str, list[float | None]]] = {}
     for name in [tidy["score"]] if metrics else names:
         if len(names) > 1 and not _holds_numbers(table.columns[name]):
@@ -60,6 +71,26 @@ def read_scores(
     if not scores:
         raise WorkbenchError(f"{table.source} has no column of numbers. {table.list_columns()}")
     return scores
+
+
+def _check_texts(
+    table: Table,
+    column: str,
+    systems: Sequence[str],
+    positions: list[int] | None,
+    outputs_of: Callable[[str], Texts | None],
+) -> None:
+    outputs = {system: outputs_of(system) for system in set(systems)}
+    turns = {system: count() for system in outputs}
+    for row, (system, scored) in enumerate(zip(systems, table.read(column, as_output), strict=True)):
+        position, stored = next(turns[system]) if positions is None else positions[row], outputs[system] or []
+        text = stored[position] if position < len(stored) else None
+        if text is not None and (scored or "").split() != text.split():
+            raise table.error(
+                row,
+                f"the scored text {brief(scored)} is not the system's output, {brief(text)}. To import the "
+                "scores all the same, leave out the column of texts",
+            )
 
 
 def _value_columns(table: Table, key_roles: Sequence[str]) -> list[str]:

@@ -18,6 +18,16 @@ def as_path(source: object) -> Path | None:
     return Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
 
 
+def visible_files(path: Path) -> list[Path]:
+    """A file itself, or the files of a folder tree in sorted path order, without hidden ones."""
+    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        return [path]
+    visible = (file for file in path.rglob("*") if "/." not in f"/{file.relative_to(path).as_posix()}")
+    if files := sorted(filter(Path.is_file, visible), key=Path.as_posix):
+        return files
+    raise WorkbenchError(f"The folder {path} holds no files.")
+
+
 def check_size(path: Path, size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise WorkbenchError(f"{path} holds more than the limit of 2 GB a file.")
@@ -29,6 +39,8 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror}.") from None
+    except ValueError:
+        raise WorkbenchError(f"{str(path)[:100]!r} is not a file's name.") from None
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> str:

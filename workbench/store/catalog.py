@@ -1,12 +1,13 @@
 """Adding and listing datasets and systems."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from itertools import count
 from uuid import uuid4
 
+import pandas as pd
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
@@ -14,6 +15,8 @@ from workbench.errors import WorkbenchError, unknown
 from workbench.records import Input
 from workbench.store.database import Database
 from workbench.store.keys import text_key
+
+_OTHER_NAME = "Choose another name, or replace it (replace=True, or --replace)."
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,15 @@ class SystemRow:
     # A lasting remark, shown wherever the system is: that it looks misaligned, or was reordered.
     note: str | None
     version: str
+    source_key: int
+
+
+@dataclass(frozen=True)
+class NewSystem:
+    # One text, or None, for each input.
+    texts: Sequence[str | None]
+    note: str | None
+    source_key: int
 
 
 @dataclass(frozen=True)
@@ -49,6 +61,14 @@ def dataset_names(database: Database) -> list[str]:
         return [name for (name,) in connection.execute("SELECT name FROM dataset ORDER BY added").fetchall()]
 
 
+def summary(database: Database) -> pd.DataFrame:
+    with database.read() as connection:
+        return connection.execute(
+            """SELECT name AS dataset, task, lang, (SELECT count(*) FROM input WHERE dataset_id = d.id) AS inputs,
+            (SELECT count(*) FROM system WHERE dataset_id = d.id) AS systems FROM dataset d ORDER BY added"""
+        ).df()
+
+
 def dataset(database: Database, name: str) -> DatasetRow:
     with database.read() as connection:
         found = connection.execute(
@@ -58,7 +78,8 @@ def dataset(database: Database, name: str) -> DatasetRow:
             raise unknown("dataset", name, dataset_names(database))
         (row,) = found
         systems = connection.execute(
-            "SELECT id, name, colour, note, version FROM system WHERE dataset_id = ? ORDER BY id", [row[0]]
+            "SELECT id, name, colour, note, version, source_key FROM system WHERE dataset_id = ? ORDER BY id",
+            [row[0]],
         ).fetchall()
         settings = connection.execute(
             "SELECT name, value FROM setting WHERE dataset_id = ? ORDER BY name", [row[0]]
@@ -69,42 +90,60 @@ def dataset(database: Database, name: str) -> DatasetRow:
     )
 
 
-def add_dataset(database: Database, name: str, inputs: Sequence[Input], *, lang: str, task: str) -> None:
-    table = _input_table(inputs)
+def add_dataset(
+    database: Database,
+    name: str,
+    inputs: Sequence[Input],
+    systems: Mapping[str, NewSystem],
+    *,
+    lang: str,
+    task: str,
+) -> None:
+    """Stores the dataset with all of its systems, or nothing."""
+    table, outputs = input_table(inputs), output_tables(systems)
     with database.write() as connection:
-        if name in dataset_names(database):
-            raise WorkbenchError(f"There is already a dataset named '{name}'.")
+        check_dataset_name_is_free(database, name)
         identifier = uuid4().hex
         connection.execute(
-            "INSERT INTO dataset VALUES (?, ?, ?, ?, ?, ?)",
-            [identifier, name, lang, task, uuid4().hex, now()],
+            "INSERT INTO dataset VALUES (?, ?, ?, ?, '', ?)", [identifier, name, lang, task, now()]
         )
-        connection.register("new_inputs", table)
-        connection.execute("INSERT INTO input SELECT ?, * FROM new_inputs", [identifier])
+        put_inputs(connection, identifier, table)
+        put_systems(connection, dataset(database, name), systems, outputs)
 
 
 def add_systems(
-    database: Database,
-    read_against: DatasetRow,
-    systems: Mapping[str, Sequence[str | None]],
-    *,
-    notes: Mapping[str, str | None],
-    replace: bool,
+    database: Database, read_against: DatasetRow, systems: Mapping[str, NewSystem], *, replace: bool
 ) -> None:
-    """Stores all of the systems or none. Each has one text, or None, for each input."""
-    tables = {name: _output_table(texts) for name, texts in systems.items()}
+    """Stores all of the systems or none."""
+    outputs = output_tables(systems)
     with database.write() as connection:
-        for name, table in tables.items():
-            current = dataset(database, read_against.name)
-            if current.version != read_against.version:
-                raise WorkbenchError(f"The dataset '{current.name}' changed during the import. Try again.")
-            identifier = _claim_system(connection, current, name, replace)
-            connection.execute(
-                "UPDATE system SET note = ?, version = ? WHERE id = ?",
-                [notes.get(name), uuid4().hex, identifier],
+        current = unchanged(database, read_against)
+        if not replace:
+            check_system_names_are_free(current, systems)
+        put_systems(connection, current, systems, outputs)
+
+
+def check_dataset_name_is_free(database: Database, name: str) -> None:
+    if name in dataset_names(database):
+        raise WorkbenchError(f"There is already a dataset named '{name}'. {_OTHER_NAME}")
+
+
+def check_system_names_are_free(owner: DatasetRow, names: Container[str]) -> None:
+    for system in owner.systems:
+        if system.name in names:
+            raise WorkbenchError(
+                f"The dataset '{owner.name}' already has a system named '{system.name}'. {_OTHER_NAME}"
             )
-            connection.register("new_outputs", table)
-            connection.execute("INSERT INTO output SELECT ?, * FROM new_outputs", [identifier])
+
+
+def unchanged(database: Database, earlier: DatasetRow, systems: Iterable[SystemRow] = ()) -> DatasetRow:
+    """The dataset as it is now, provided that its inputs and these systems are as they were."""
+    current = dataset(database, earlier.name)
+    if current.version != earlier.version or not set(systems) <= set(current.systems):
+        raise WorkbenchError(
+            f"The dataset '{current.name}' has changed meanwhile. Nothing was saved; try again."
+        )
+    return current
 
 
 def set_setting(database: Database, dataset_id: str, name: str, value: object) -> None:
@@ -113,27 +152,40 @@ def set_setting(database: Database, dataset_id: str, name: str, value: object) -
         connection.execute("INSERT INTO setting VALUES (?, ?, ?)", [dataset_id, name, json.dumps(value)])
 
 
-def _claim_system(connection: DuckDBPyConnection, owner: DatasetRow, name: str, replace: bool) -> int:
-    """The id of a system of that name with no outputs."""
-    for system in owner.systems:
-        if system.name == name:
-            if not replace:
-                raise WorkbenchError(
-                    f"The dataset '{owner.name}' already has a system named '{name}'. Choose another name, "
-                    "or replace it (replace=True, or --replace)."
-                )
-            connection.execute("DELETE FROM output WHERE system_id = ?", [system.id])
-            return system.id
-    taken = {system.colour for system in owner.systems}
-    colour = next(index for index in count() if index not in taken)
-    (identifier,) = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM system").fetchall()[0]
-    connection.execute(
-        "INSERT INTO system VALUES (?, ?, ?, ?, NULL, '')", [identifier, owner.id, name, colour]
-    )
-    return identifier
+def put_inputs(connection: DuckDBPyConnection, dataset_id: str, table: pa.Table) -> None:
+    connection.execute("DELETE FROM input WHERE dataset_id = ?", [dataset_id])
+    connection.register("new_inputs", table)
+    connection.execute("INSERT INTO input SELECT ?, * FROM new_inputs", [dataset_id])
+    connection.execute("UPDATE dataset SET version = ? WHERE id = ?", [uuid4().hex, dataset_id])
 
 
-def _input_table(inputs: Sequence[Input]) -> pa.Table:
+def put_systems(
+    connection: DuckDBPyConnection,
+    owner: DatasetRow,
+    systems: Mapping[str, NewSystem],
+    outputs: Sequence[pa.Table],
+) -> None:
+    """A system that is replaced keeps its place and its colour."""
+    if not systems:
+        return
+    known = {system.name: (system.id, system.colour) for system in owner.systems}
+    taken = {colour for _, colour in known.values()}
+    (last,) = connection.execute("SELECT coalesce(max(id), 0) FROM system").fetchall()[0]
+    unused = zip(count(last + 1), (index for index in count() if index not in taken), strict=False)
+    rows, tables = [], []
+    for (name, system), table in zip(systems.items(), outputs, strict=True):
+        identifier, colour = known.get(name) or next(unused)
+        rows.append(asdict(SystemRow(identifier, name, colour, system.note, uuid4().hex, system.source_key)))
+        tables.append(table.add_column(0, "system_id", pa.repeat(identifier, len(table))))
+    connection.register("new_systems", pa.Table.from_pylist(rows))
+    connection.register("new_outputs", pa.concat_tables(tables))
+    connection.execute("DELETE FROM output WHERE system_id IN (SELECT id FROM new_systems)")
+    connection.execute("DELETE FROM system WHERE id IN (SELECT id FROM new_systems)")
+    connection.execute("INSERT INTO system BY NAME SELECT ? AS dataset_id, * FROM new_systems", [owner.id])
+    connection.execute("INSERT INTO output SELECT * FROM new_outputs")
+
+
+def input_table(inputs: Sequence[Input]) -> pa.Table:
     return pa.table(
         {
             "position": pa.array(range(len(inputs)), pa.int32()),
@@ -143,6 +195,11 @@ def _input_table(inputs: Sequence[Input]) -> pa.Table:
             "fields": pa.array([json.dumps(dict(item.fields)) for item in inputs], pa.string()),
         }
     )
+
+
+def output_tables(systems: Mapping[str, NewSystem]) -> list[pa.Table]:
+    """Made before the store is locked, since hashing a million texts takes seconds."""
+    return [_output_table(system.texts) for system in systems.values()]
 
 
 def _output_table(texts: Sequence[str | None]) -> pa.Table:
