@@ -27,6 +27,10 @@ class Model:
             return f"{Path(self.name).resolve().name}@{_folder_digest(Path(self.name))}"
         return f"{self.name}@{(self.revision or self.folder().name)[:10]}"
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Another machine works out the identity of its own copy."""
+        return Model, (self.name, self.revision, self.megabytes)
+
     def is_downloaded(self) -> bool:
         return self._local_folder() is not None
 

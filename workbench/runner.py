@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm.auto import tqdm
 
+from workbench import cluster
 from workbench.analysis.fields import Mask
 from workbench.errors import WorkbenchError
 from workbench.records import Case
@@ -69,20 +70,24 @@ def measure(scorer: Scorer, batch: Batch) -> Measurements:
     return measured
 
 
-def run(study: Study, scorer: Scorer, systems: Sequence[str], wanted: Mask) -> Iterator[int]:
-    """Yields the number of outputs settled by each save."""
-    for batch in batches(study, scorer, systems, wanted):
+def run(
+    study: Study, scorer: Scorer, systems: Sequence[str], wanted: Mask, scheduler: str | None = None
+) -> Iterator[int]:
+    """Yields the number of outputs settled by each save. `scheduler` is a Dask scheduler's address."""
+    work = batches(study, scorer, systems, wanted)
+    here = ((batch, measure(scorer, batch)) for batch in work)
+    for batch, measured in cluster.measure_on(scheduler, scorer, measure, work) if scheduler else here:
         if batch.cases:
-            results.save(
-                study.database, scorer.key, batch.context_keys, batch.text_keys, measure(scorer, batch)
-            )
+            results.save(study.database, scorer.key, batch.context_keys, batch.text_keys, measured)
         yield batch.outputs
 
 
-def complete(study: Study, scorer: Scorer, systems: Sequence[str], wanted: Mask, label: str) -> None:
+def complete(
+    study: Study, scorer: Scorer, systems: Sequence[str], wanted: Mask, label: str, scheduler: str | None = None
+) -> None:
     """Runs to the end, with a progress bar on standard error."""
     total = int((study.pending(scorer, systems) & wanted).sum())
     if total:
         with tqdm(total=total, desc=label, unit=" outputs", leave=False) as bar:
-            for settled in run(study, scorer, systems, wanted):
+            for settled in run(study, scorer, systems, wanted, scheduler):
                 bar.update(settled)

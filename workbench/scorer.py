@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -59,6 +60,11 @@ class Scorer(ABC):
     def signature(self, reference_counts: Sequence[int]) -> str:
         """The string to cite, given the distinct numbers of references among the scored inputs."""
         return self.key
+
+    def __getstate__(self) -> dict[str, object]:
+        """A cluster's worker gets the settings, and loads its own models and tokenisers."""
+        cached = {name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)}
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
 
 @dataclass(frozen=True)

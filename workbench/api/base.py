@@ -37,6 +37,8 @@ class Options(TypedDict, total=False):
     seed: int
     # False uses only what is stored: what is not scored yet is then missing.
     compute: bool
+    # The address of a Dask scheduler that computes what is missing.
+    scheduler: str | None
 
 
 @dataclass(frozen=True)

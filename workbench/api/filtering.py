@@ -82,7 +82,7 @@ class Filtering(DatasetBase):
         if scorer.caveat:
             selection.warn(scorer.caveat)
         if options.get("compute", True):
-            runner.complete(study, scorer, selection.systems, wanted, label)
+            runner.complete(study, scorer, selection.systems, wanted, label, options.get("scheduler"))
         elif missing := int((study.pending(scorer, selection.systems) & wanted).sum()):
             selection.warn(
                 f"{label}: {missing:,} of {wanted.sum():,} outputs are not done yet.", CoverageWarning

@@ -109,7 +109,9 @@ class Scoring(Filtering):
     def start(
         self, metric: str, where: Where = None, systems: Names = None, **options: Unpack[Options]
     ) -> jobs.Job:
-        """Computes a metric in the background. Any flag rate computes the flags."""
+        """Computes a metric in a background thread. Any flag rate computes the flags."""
+        if options.get("scheduler"):
+            raise WorkbenchError("A background run computes on this machine. Give the scheduler to `scores`.")
         selection = self._select(where, systems, {**options, "compute": False})
         chosen = self._metric(selection.study, metric, options)
         label = "Flags" if isinstance(chosen.scorer, Method) else chosen.label

@@ -174,7 +174,10 @@ systems_option = click.option(
     callback=lambda _, __, names: list(names) or None,
     help="Only this system; also `references` or `template-baseline`. Repeatable.",
 )
-method_option = click.option("--method", default="default", help="How to flag: default, or dusek-kasner.")
+method_option = options(
+    click.option("--method", default="default", help="How to flag: default, or dusek-kasner."),
+    click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask scheduler's workers."),
+)
 metrics_option = click.option(
     "--metrics", multiple=True, callback=comma_separated, metavar="NAMES", help="[default: bleu,chrf++,ter]"
 )
