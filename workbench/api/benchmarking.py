@@ -1,7 +1,7 @@
 """Text-to-RDF, quality estimation and snapshots."""
 
-from workbench.api.text_to_rdf import TextToRdf
+from workbench.api.freezing import Freezing
 
 
-class Benchmarking(TextToRdf):
+class Benchmarking(Freezing):
     """What a dataset offers of them."""

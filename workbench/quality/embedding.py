@@ -1,0 +1,84 @@
+"""Pretrained features of a text: pooled states of a small NLI model's upper layers."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from workbench.metrics.neural import NeuralScorer
+from workbench.models import Model
+from workbench.records import Case, Input
+from workbench.scorer import Floats, Measurements
+from workbench.store import results
+from workbench.store.database import Database
+from workbench.store.keys import text_key
+
+# DeBERTa-v3 was pretrained to spot replaced words, and its states tell fluency far better than a sentence encoder's.
+MODEL = Model("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24", 290)
+POOLINGS = ("middle layer", "upper layer", "upper layer's peaks")
+_MIDDLE, _UPPER, _SIZE = 8, 11, 384
+_NO_INPUT = Input("", ())
+
+# Told what is being done, how much of it is done, and of how much.
+Progress = Callable[[str, int, int], None]
+
+
+class Embedding(NeuralScorer):
+    auto_class = "AutoModel"
+    width = _SIZE * len(POOLINGS)
+    batch_size = 128
+
+    @property
+    def key(self) -> str:
+        return f"embedding|model:{self.model.identity}|mean:{_MIDDLE},{_UPPER}|max:{_UPPER}"
+
+    def measure(self, cases: Sequence[Case]) -> Measurements:
+        import torch
+
+        texts = [" ".join(text.split()) for case in cases for text in case.texts]
+        tokens = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]
+
+        def read(index: int, states: Any) -> Floats:
+            middle, upper = states[:, 1 : len(tokens[index])]
+            return torch.cat([middle.mean(0), upper.mean(0), upper.amax(0)]).cpu().numpy()
+
+        rows = self.run([{"input_ids": ids} for ids in tokens], read)
+        # Three decimals take a fifth of the room in a store.
+        return Measurements(np.round(np.array(rows, dtype=np.float64), 3))
+
+    @cached_property
+    def network(self) -> Any:
+        """Its first result is the two layers' states."""
+        import torch
+
+        network = super().network
+        network.register_forward_hook(
+            lambda _, __, output: [torch.stack([output.hidden_states[n] for n in (_MIDDLE, _UPPER)], dim=1)]
+        )
+        return network
+
+
+@cache
+def embedder() -> Embedding:
+    return Embedding(MODEL, output_hidden_states=True)
+
+
+def embed(texts: Sequence[str], database: Database | None = None, progress: Progress | None = None) -> Floats:
+    """With a store, each text is embedded only once, so that training resumes and can be repeated quickly."""
+    scorer, distinct = embedder(), sorted(set(texts), key=lambda text: (len(text), text))
+    keys = np.array([text_key(text) for text in distinct], dtype=np.int64)
+    found = np.full((len(keys), scorer.width), np.nan)
+    if database:
+        found = results.statistics(database, scorer.key, scorer.width, np.zeros_like(keys), keys)
+    lacking = np.flatnonzero(np.isnan(found[:, 0]))
+    for start in range(0, len(lacking), scorer.batch_size):
+        if progress:
+            progress("Reading the texts", start, len(lacking))
+        batch = lacking[start : start + scorer.batch_size]
+        measured = scorer.measure([Case(_NO_INPUT, [distinct[row] for row in batch])])
+        found[batch] = measured.statistics
+        if database:
+            results.save(database, scorer.key, np.zeros_like(keys[batch]), keys[batch], measured)
+    rows = {text: row for row, text in enumerate(distinct)}
+    return found[[rows[text] for text in texts]]

@@ -1,0 +1,1 @@
+"""Evaluations frozen under an identifier that is derived from their content."""
