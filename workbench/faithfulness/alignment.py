@@ -82,13 +82,18 @@ class Alignment:
             return False
         # Something with facts of its own is named again to introduce them.
         has_facts = any(other.subject == fact.object for other in self.facts)
-        lead_ins = Counter(
-            tuple(word.key for word in self.words[max(0, mention.words[0] - 3) : mention.words[-1] + 1])
-            for mention in mentions
-        )
         cues = self.cues(fact.terms)
+
+        def lead_in(mention: Mention) -> tuple[str, ...]:
+            start = self.sentence_of.index(self.sentence_of[mention.words[0]])
+            if not has_facts or self._near(cues, mention):
+                start = max(start, mention.words[0] - 3)
+            return tuple(word.key for word in self.words[start : mention.words[-1] + 1])
+
+        # A name that opens a sentence is its subject.
+        lead_ins = Counter(words for m in mentions if len(words := lead_in(m)) > len(m.extent))
         with_predicate = {near for mention in mentions if (near := self._near(cues, mention))}
-        return max(lead_ins.values()) > needed or (not has_facts and len(with_predicate) > needed)
+        return max(lead_ins.values(), default=0) > needed or (not has_facts and len(with_predicate) > needed)
 
     def join(self, positions: Iterable[int]) -> list[Span]:
         """Spans of words, with neighbours merged."""

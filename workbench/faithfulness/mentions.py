@@ -87,9 +87,13 @@ def _name_mentions(terms: tuple[str, ...], words: list[Word]) -> list[Mention]:
                 said += _weight(terms[term]) * score
             position += 1
         runs.append(Mention(tuple(used.values()), said / total))
+    return _disjoint(sorted(runs, key=lambda run: (-round(run.coverage, 6), run.words[-1] - run.words[0])))
+
+
+def _disjoint(best_first: list[Mention]) -> list[Mention]:
     taken: set[int] = set()
     mentions = []
-    for run in sorted(runs, key=lambda run: (-round(run.coverage, 6), run.words[-1] - run.words[0])):
+    for run in best_first:
         if taken.isdisjoint(run.words):
             taken.update(run.words)
             mentions.append(run)
@@ -109,7 +113,8 @@ def _number_mentions(value: Value, words: list[Word], numbers: list[Number]) -> 
             mentions.append(
                 Mention((*number.words, *unit_words), 1.0 if error <= 1e-12 * target else 0.8, True)
             )
-    return mentions
+    # `84.0` is read both as 84.0 and as 84.
+    return _disjoint(sorted(mentions, key=lambda mention: (-mention.coverage, -len(mention.words))))
 
 
 def _date_mentions(date: datetime.date, words: list[Word]) -> list[Mention]:

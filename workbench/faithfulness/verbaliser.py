@@ -22,7 +22,8 @@ _BUILT_IN = {
         "<s> is <a> <o>.": "eattype type instanceof",
         "<s> serves <o> food.": "food",
         "<s> serves <o>.": "cityserved regionserved",
-        "<s> studied at <o>.": "almamater",
+        "<s> studied at <o>.": "almamater educatedat",
+        "<s> is described in <o>.": "describedbysource",
         "<s> has played for <o>.": "club formerteam team",
         "<s> is associated with <o>.": "associatedbandorassociatedmusicalartist",
         "<s> stars <o>.": "starring",
@@ -84,8 +85,8 @@ def default_template(predicate: str, object_: Value) -> str:
         article = "an" if object_.name[:1].lower() in tuple("aeio") else "a"
         return _BUILT_IN[key].replace("<when>", when).replace("<a>", article)
     is_time = object_.date is not None or re.fullmatch(r"(\w+ ){0,2}[12]\d{3}", object_.name)
-    if is_time and re.fullmatch(rf"(first |last )?{_PARTICIPLE}( {_PREPOSITION} .*)?", words):
-        return f"<s> was {words} {when} <o>."
+    if is_time and re.fullmatch(rf"(was )?(first |last )?{_PARTICIPLE}( {_PREPOSITION} .*)?", words):
+        return f"<s> was {words.removeprefix('was ')} {when} <o>."
     for pattern, template in _GRAMMAR:
         if match := re.fullmatch(pattern, words):
             return match.expand(template)
