@@ -1,16 +1,15 @@
-"""Downloading a whole shared task: its test set and every system's outputs."""
+"""Downloading a whole shared task: its test set, every system's outputs, and any human ratings."""
 
 import json
 import os
+import warnings
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
-import pandas as pd
-
 from workbench.api.dataset import Dataset
 from workbench.api.workbench import Workbench
-from workbench.errors import WorkbenchError, unknown
+from workbench.errors import CoverageWarning, WorkbenchError, unknown
 from workbench.quickstart import load_files
 
 CACHE_VARIABLE = "WORKBENCH_CACHE"
@@ -23,6 +22,7 @@ _CHALLENGE = (
 )
 _E2E = "https://raw.githubusercontent.com/tuetschek/e2e-dataset/ab0d967dd5729ce455ef14ba9ffafc456a335264"
 _E2E_EVAL = "https://raw.githubusercontent.com/tuetschek/e2e-eval/412dcfd59a6152161228077b351ec8eeed2b439e"
+_RATINGS = "ratings-original"
 _INSTANCE_TYPES = {"type1": "seen", "type2": "unseen entities", "type3": "unseen categories"}
 
 
@@ -44,7 +44,8 @@ class TaskFiles:
     test_set: Path
     outputs: dict[str, Path]
     instance_types: Path | None
-    ratings: dict[str, Path]
+    # One file a system.
+    ratings: Path | None
 
 
 def _webnlg(lang: str, language: str) -> SharedTask:
@@ -121,7 +122,7 @@ def download(task: SharedTask) -> TaskFiles:
         folder / task.test_set[0],
         {name.stem: cache.abspath / name for name in names if name.parent.name == "outputs"},
         folder / "instance-types.json" if task.instance_types else None,
-        {name.stem: cache.abspath / name for name in names if name.parent.name == "ratings-original"},
+        folder / _RATINGS if any(name.parent.name == _RATINGS for name in names) else None,
     )
 
 
@@ -131,17 +132,12 @@ def load(store: Workbench, task: SharedTask, files: TaskFiles, name: str | None 
     if files.instance_types and "instance_type" not in dataset.fields:
         types = json.loads(files.instance_types.read_bytes())
         dataset.add_fields({key: _INSTANCE_TYPES[kind] for key, kind in types.items()}, "instance_type")
+    if files.ratings and not dataset.criteria:
+        with warnings.catch_warnings():
+            # The challenge also had a human text rated, which is no system's output.
+            warnings.simplefilter("ignore", CoverageWarning)
+            dataset.add_ratings(files.ratings)
     return dataset
-
-
-def _ratings_table(files: dict[str, Path]) -> pd.DataFrame:
-    """The challenge has a file a system, which maps entries' numbers to raters to criteria."""
-    return pd.DataFrame(
-        {"input_id": f"Id{number}", "system": system, "annotator": rater, **criteria}
-        for system, file in files.items()
-        for number, raters in json.loads(file.read_bytes()).items()
-        for rater, criteria in raters.items()
-    )
 
 
 def address(task: SharedTask, name: PurePosixPath) -> str:
@@ -149,6 +145,6 @@ def address(task: SharedTask, name: PurePosixPath) -> str:
         return f"{mirror.rstrip('/')}/{quote(str(name))}"
     if name.parent.name == "outputs":
         return task.outputs.format(system=quote(name.stem))
-    if name.parent.name == "ratings-original":
+    if name.parent.name == _RATINGS:
         return f"{_CHALLENGE}/evaluation/human-evaluation/results/{task.lang}/{quote(name.stem)}/primary.json"
     return task.test_set[1] if name.name == task.test_set[0] else task.instance_types or ""

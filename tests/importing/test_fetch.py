@@ -4,6 +4,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import PurePosixPath
 
+import pandas as pd
 import pytest
 from browsing import free_port
 
@@ -41,6 +42,9 @@ def test_webnlg(wb, cli, mirror, public_data):
     dataset = wb["webnlg2020"]
     assert dataset.list_systems()[["outputs", "note"]].values.tolist() == [[1779, ""]] * 16
     assert dataset.values("instance_type") == {"seen": 490, "unseen categories": 896, "unseen entities": 393}
+    published = pd.read_csv(public_data / "webnlg2020/en/ratings.csv")
+    fluency = dataset.ratings().query("criterion == 'Fluency'")["value"]
+    assert (len(fluency), fluency.sum()) == (len(published), published["Fluency"].sum())
     asked.clear()
     cli("fetch", "webnlg2020")
     assert (asked, len(dataset.systems)) == ([], 16)

@@ -82,3 +82,21 @@ def test_nothing_in_common(wb, cities):
 def test_listing(cities, cli):
     assert cli("list", "--format", "csv").stdout.splitlines()[1] == "cities,rdf-to-text,en,3,1"
     assert cli("list", "cities", "--format", "csv").stdout.splitlines()[1] == "a,3,0,"
+
+
+def test_choices_outlive_their_dataset_and_imported_scores_do_not(wb, cities, records):
+    cities.set_templates({"country": "<s> belongs to <o>."})
+    cities.add_scores([1, 2, 3], "judge")
+    wb.remove_dataset("cities")
+    again = wb.add_dataset("cities", records)
+    assert again.outputs(systems="template-baseline")["text"][0] == "Oslo belongs to Norway."
+    assert again.imported_metrics == []
+
+
+def test_ratings_follow_a_renaming_and_are_not_imported_twice(wb, cities):
+    rating = {"input_id": "Oslo", "annotator": "x", "fluency": 4}
+    cities.add_ratings([{**rating, "system": "a"}])
+    cities.rename_system("a", "b")
+    towns = wb.rename_dataset("cities", "towns")
+    assert towns.add_ratings([{**rating, "system": "b"}]) == 0
+    assert towns.ratings()[["system", "value"]].values.tolist() == [["b", 4]]

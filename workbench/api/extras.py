@@ -1,14 +1,13 @@
 """What was worked out elsewhere: fields to slice by, and scores of outputs."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from uuid import uuid4
 
 import numpy as np
 
 from workbench.api.base import DatasetBase, checked_name, warn
-from workbench.carrying import ADDED_FIELDS
 from workbench.errors import CoverageWarning, WorkbenchError, unknown
 from workbench.metrics.arithmetic import mean_of
 from workbench.readers import Columns, read_fields, read_scores
@@ -16,9 +15,8 @@ from workbench.readers.files import as_path
 from workbench.records import Scalar
 from workbench.scorer import Floats, Metric, RecordedScorer
 from workbench.store import catalog, changes, imported_scores
+from workbench.store.catalog import ADDED_FIELDS, IMPORTED_METRICS
 from workbench.study import Study
-
-_IMPORTED_METRICS = "imported_metrics"
 
 
 class ImportedScorer(RecordedScorer):
@@ -115,7 +113,7 @@ class Extras(DatasetBase):
                 )
         with self._database.write():
             catalog.unchanged(self._database, study.row, study.row.systems)
-            metrics = self._study().setting(_IMPORTED_METRICS, {})
+            metrics = self._study().setting(IMPORTED_METRICS, {})
             for name, (systems, values) in scores.items():
                 identifiers = [study.systems[each].id for each in systems]
                 imported_scores.save(self._database, name, identifiers, study.text_keys(systems), values)
@@ -123,34 +121,34 @@ class Extras(DatasetBase):
                 direction = usual if higher_is_better is None else bool(higher_is_better)
                 # The version tells every process that what it has cached is stale.
                 metrics[name] = {"higher_is_better": direction, "version": uuid4().hex}
-            catalog.set_setting(self._database, study.row.id, _IMPORTED_METRICS, metrics)
+            catalog.set_setting(self._database, study.row.id, IMPORTED_METRICS, metrics)
         return list(scores)
 
     @property
     def imported_metrics(self) -> list[str]:
-        return list(self._study().setting(_IMPORTED_METRICS, {}))
+        return list(self._study().setting(IMPORTED_METRICS, {}))
 
     def remove_scores(self, metric: str) -> None:
         """Removes one of `imported_metrics`."""
         with self._database.write():
             study = self._study()
-            metrics = study.setting(_IMPORTED_METRICS, {})
+            metrics = study.setting(IMPORTED_METRICS, {})
             if metrics.pop(metric, None) is None:
                 raise unknown("imported metric", metric, metrics)
             imported_scores.remove(self._database, metric, [system.id for system in study.row.systems])
-            catalog.set_setting(self._database, study.row.id, _IMPORTED_METRICS, metrics)
+            catalog.set_setting(self._database, study.row.id, IMPORTED_METRICS, metrics)
 
     def _own_metrics(self, study: Study) -> dict[str, Metric]:
         return super()._own_metrics(study) | {
             name: Metric(
                 name, name, ImportedScorer(study, name), mean_of(0), about["higher_is_better"], decimals=3
             )
-            for name, about in study.setting(_IMPORTED_METRICS, {}).items()
+            for name, about in study.setting(IMPORTED_METRICS, {}).items()
         }
 
     def _free_metric_name(self, study: Study, name: str) -> str:
         """Scores from elsewhere must never pass for the workbench's own."""
-        imported = study.setting(_IMPORTED_METRICS, {})
+        imported = study.setting(IMPORTED_METRICS, {})
         if name.casefold() not in {each.casefold() for each in self.metrics if each not in imported}:
             return name
         warn(f"The workbench has its own metric '{name}', so these scores are named '{name}-imported'.")
@@ -179,7 +177,7 @@ def _named(found: dict[str, Any], name: str | None, source: Any, kind: str) -> d
     return {checked_name(kind, each): values for each, values in found.items()}
 
 
-def _outputs_of(study: Study, chosen: str | None) -> Any:
+def _outputs_of(study: Study, chosen: str | None) -> Callable[[str], list[str | None] | None]:
     def outputs(named: str) -> list[str | None] | None:
         name = named or chosen
         return (

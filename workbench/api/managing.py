@@ -71,10 +71,15 @@ class Managing:
         *,
         columns: Columns | None = None,
         task: str = RDF_TO_TEXT,
+        replacing: str | None = None,
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The inputs and the systems that `add_dataset` would add, storing nothing."""
+        """The inputs and the systems that `add_dataset` would give, storing nothing. `replacing` is a name."""
         intake = Intake.of_dataset(source, references, lang, columns, task)
-        return intake.input_table(), intake.system_table()
+        old = None if replacing is None else current_study(self._database, replacing)
+        loss = old and carry_over(old, intake, counterparts(old, intake))
+        systems = intake.system_table()
+        systems.attrs["notes"] = [loss] if loss else []
+        return intake.input_table(), systems
 
     def list_datasets(self) -> pd.DataFrame:
         """dataset, task, lang, and its numbers of inputs and systems."""
@@ -105,7 +110,7 @@ class Managing:
     def _replace_dataset(self, name: str, intake: Intake) -> None:
         old = current_study(self._database, name)
         moves = counterparts(old, intake)
-        losses = carry_over(old, intake, moves)
+        loss = carry_over(old, intake, moves)
         # A score from elsewhere may depend on the references.
         same = {
             before: after
@@ -116,10 +121,5 @@ class Managing:
         changes.replace_dataset(
             self._database, old.row, intake.inputs, intake.systems, same, lang=intake.lang, task=intake.task
         )
-        if losses:
-            gone = len(old.inputs) - len(moves)
-            warn(
-                f"{gone:,} of the former {len(old.inputs):,} inputs are gone or changed, so {', '.join(losses)}. "
-                "Tags are kept.",
-                CoverageWarning,
-            )
+        if loss:
+            warn(f"{loss} Tags are kept.", CoverageWarning)

@@ -187,4 +187,5 @@ def fetch(shared_task: str, lang: str, name: str | None) -> None:
     task = find_task(shared_task, lang)
     files = download(task)
     dataset = load(open_store(create=True), task, files, name)
-    say(f"{dataset.name}: {len(dataset):,} inputs, {len(dataset.systems)} systems.\n{task.licence}")
+    rated = f", human ratings of {', '.join(dataset.criteria)}" if dataset.criteria else ""
+    say(f"{dataset.name}: {len(dataset):,} inputs, {len(dataset.systems)} systems{rated}.\n{task.licence}")

@@ -54,13 +54,13 @@ def read_scores(
     metrics = read_labels(table, tidy["metric"]) if tidy.keys() >= {"metric", "score"} else None
     positions = locate_rows(table, inputs, systems)
     column = table.find("output") or table.find("text")
-    if column and names != [column] and not _holds_numbers(table.columns[column]):
+    if column and names != [column] and not holds_numbers(table.columns[column]):
         _check_texts(table, column, systems, positions, outputs_of)
     scores: dict[str, dict[str, list[float | None]]] = {}
     for name in [tidy["score"]] if metrics else names:
-        if len(names) > 1 and not _holds_numbers(table.columns[name]):
+        if len(names) > 1 and not holds_numbers(table.columns[name]):
             continue
-        values = table.read(name, _as_score)
+        values = table.read(name, as_score)
         rows_of: dict[tuple[str, str], list[int]] = {}
         for row, system in enumerate(systems):
             rows_of.setdefault(
@@ -119,7 +119,7 @@ def _aligned(
     return in_order
 
 
-def _holds_numbers(column: Sequence[Any]) -> bool:
+def holds_numbers(column: Sequence[Any]) -> bool:
     """Whether most values are numbers, so that a faulty one is named and does not hide the column."""
     present = [
         str(value) for value in column if not is_blank(value) and str(value).casefold() not in _NO_SCORE
@@ -129,7 +129,7 @@ def _holds_numbers(column: Sequence[Any]) -> bool:
     )
 
 
-def _as_score(value: Any) -> float | None:
+def as_score(value: Any) -> float | None:
     if is_blank(value) or str(value).strip().casefold() in _NO_SCORE:
         return None
     if isinstance(value, str):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.readers.extras import _as_score, _holds_numbers
+from workbench.readers.extras import as_score, holds_numbers
 from workbench.readers.files import as_path, decode, read_bytes
 from workbench.readers.keys import locate_ids, locate_rows
 from workbench.readers.rows import read_labels
@@ -159,7 +159,7 @@ class _Sheet:
 
     def _holds_ratings(self, column: str) -> bool:
         values = self.table.columns[column]
-        if _holds_numbers(values):
+        if holds_numbers(values):
             return True
         labels = [str(value).strip().casefold() for value in values if not is_blank(value)]
         # Few labels, each used again and again: not people's remarks.
@@ -170,10 +170,10 @@ class _Sheet:
         words = {row: str(cell).strip().casefold() for row, cell in cells.items() if not is_blank(cell)}
         if set(words.values()) <= _YES_NO.keys():
             yield from ((row, name, "yes-no", _YES_NO[word]) for row, word in words.items())
-        elif _holds_numbers(list(cells.values())):
+        elif holds_numbers(list(cells.values())):
             for row, cell in cells.items():
                 try:
-                    value = _as_score(cell)
+                    value = as_score(cell)
                 except WorkbenchError as error:
                     raise self.table.error(row, f"{name}: {error}") from None
                 if value is not None:

@@ -16,6 +16,10 @@ from workbench.records import Input
 from workbench.store.database import Database
 from workbench.store.keys import text_key
 
+# Settings that describe imported content. All others are people's choices, such as a taxonomy.
+ADDED_FIELDS, IMPORTED_METRICS = "added_fields", "imported_metrics"
+# A removed dataset's choices wait under this prefix and its name.
+REMOVED = "removed:"
 _OTHER_NAME = "Choose another name, or replace it (replace=True, or --replace)."
 
 
@@ -106,6 +110,9 @@ def add_dataset(
         identifier = uuid4().hex
         connection.execute(
             "INSERT INTO dataset VALUES (?, ?, ?, ?, '', ?)", [identifier, name, lang, task, now()]
+        )
+        connection.execute(
+            "UPDATE setting SET dataset_id = ? WHERE dataset_id = ?", [identifier, REMOVED + name]
         )
         put_inputs(connection, identifier, table)
         put_systems(connection, dataset(database, name), systems, outputs)
