@@ -7,6 +7,7 @@ from workbench.dashboard import display, runs, state
 from workbench.dashboard.context import choose_metric, open_page
 from workbench.dashboard.reader import read_example
 from workbench.dashboard.stepper import stepper
+from workbench.views.plots import MOST_POINTS
 
 context = open_page()
 dataset = context.dataset
@@ -43,7 +44,8 @@ with left:
             picked = ("pick", f"wins:{table['winner'].iloc[row]}")
             st.session_state["clicked_input"] = table["input_id"].iloc[row]
         st.session_state["clicked_point"] = row
-        st.caption("Each point is an input. Click one to read it.")
+        sample = f" These are a random {MOST_POINTS:,}." if len(table) > MOST_POINTS else ""
+        st.caption(f"Each point is an input. Click one to read it.{sample}")
     elif part == "Words":
         picked = display.html_view(duel.html("ngrams", clickable=True), "ngrams") or picked
         table = duel.ngrams.drop(columns=["a_inputs", "b_inputs"])
@@ -76,5 +78,5 @@ def reader() -> None:
     read_example(context, input_id, [a, b])
 
 
-with right:
+with right.container(key="beside"):
     reader()

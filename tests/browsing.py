@@ -87,3 +87,14 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
     page.keyboard.press("Escape")
     settle(page)
+
+
+def click_point(page, index):
+    """Plotly takes clicks on a layer above its points, so the mouse goes to the point's place."""
+    point = page.locator(".scatterlayer .point").nth(index)
+    point.evaluate("point => point.scrollIntoView({block: 'center'})")
+    box = point.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    expect(page.locator(".hovertext")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()

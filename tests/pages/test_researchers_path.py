@@ -2,17 +2,10 @@
 
 import re
 
-from browsing import choose, settle, visit
+from browsing import choose, click_point, settle, visit
 from playwright.sync_api import expect
 
-
-def click_cell(page, index):
-    """Plotly takes clicks on a layer above its points, so the mouse goes to the point's place."""
-    box = page.locator(".scatterlayer .point").nth(index).bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    expect(page.locator(".hovertext")).to_be_visible()
-    page.mouse.down()
-    page.mouse.up()
+from workbench.faithfulness import get_method
 
 
 def walk(page, serve, wb, name, system, *command):
@@ -27,7 +20,7 @@ def walk(page, serve, wb, name, system, *command):
     page.get_by_role("link", name="Slices").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(len(scores))
     expect(page.locator(".heatmap-label").get_by_text(f"{weakest['score']:.1f}").first).to_be_attached()
-    click_cell(page, int(scores["score"].idxmin()))
+    click_point(page, int(scores["score"].idxmin()))
     expect(page.locator("#wb-place")).to_have_text(f"1 of {weakest['n']}")
     expect(page.locator(".wb-example > header")).to_contain_text(weakest["category"])
 
@@ -37,7 +30,7 @@ def walk(page, serve, wb, name, system, *command):
     assert dataset.progress("omission-rate") == (weakest["n"], len(dataset) * len(dataset.systems))
 
     input_id = page.locator(".wb-example").get_attribute("data-input")
-    page.get_by_role("link", name="Tag").click()
+    page.get_by_role("link", name="Tag", exact=True).click()
     settle(page)
     tag_first_fact_as_omitted(page)
     address = page.url.partition(str(server.port) + "/")[2]
@@ -52,15 +45,19 @@ def walk(page, serve, wb, name, system, *command):
 
 
 def tag_first_fact_as_omitted(page):
-    page.get_by_role("combobox", name="Fact").click()
-    page.get_by_role("option").first.click()
-    settle(page)
-    page.get_by_role("button", name="Add tag").click()
+    page.locator(".wb-tagger .wb-word").first.wait_for()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("1")
     expect(page.locator(".wb-tag")).to_contain_text("omission")
+    page.locator('.wb-tagger[data-pending="0"]').wait_for()
 
 
 def test_on_the_demo(page, serve, wb, require_models):
-    from workbench.faithfulness import get_method
-
     require_models(*get_method().models)
     walk(page, serve, wb, "demo", "terse", "demo")
+
+
+def test_on_webnlg(page, serve, wb, require_models, public_data):
+    require_models(*get_method().models)
+    folder = public_data / "webnlg2020" / "en"
+    walk(page, serve, wb, "test", "bt5", "serve", folder / "test.xml", *(folder / "outputs").glob("*.txt"))

@@ -133,8 +133,9 @@ def _distinct(
             )
         else:
             stands[:] = False
-        overlaps = members @ np.isin(np.arange(len(tested)), slices.of(best)) > 0
-        yield int(best), rows[~stands & overlaps].tolist()
+        overlaps = members @ np.isin(np.arange(len(tested)), slices.of(best))
+        stands &= overlaps < _SAME_SLICE * np.maximum(np.diff(members.indptr), len(slices.of(best)))
+        yield int(best), rows[~stands & (overlaps > 0)].tolist()
         rows = rows[stands]
 
 

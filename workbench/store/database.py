@@ -104,8 +104,14 @@ class Database:
                 found = self._checked_format(connection)
             if found < schema.current_format():
                 self._copy_to(self.path.with_name(f"{self.path.name}.format-{found}.backup"))
-                with self._attached(self.path, "READ_WRITE") as connection:
-                    schema.migrate(connection, found)
+                self._turns.announce_change()
+                try:
+                    with self._attached(self.path, "READ_WRITE") as connection:
+                        schema.migrate(connection, found)
+                except duckdb.Error as error:
+                    raise WorkbenchError(
+                        f"{self.path} could not be upgraded from format {found}, and was not changed: {error}"
+                    ) from error
 
     def _checked_format(self, connection: DuckDBPyConnection) -> int:
         found = schema.stored_format(connection)
@@ -192,11 +198,14 @@ def _log_of(path: Path) -> Path:
 
 def _explain(path: Path, error: Exception) -> str:
     cause = str(error).partition("\n")[0]
+    full = f"The disk or quota that holds {path}, or its copy, is full. What was saved before is safe."
     explanations = {
         "not a valid DuckDB": f"{path} is not a workbench store. It was not changed.",
         "version number": f"{path} was written by a newer DuckDB. Upgrade DuckDB. The file was not changed.",
         "Conflicting lock": f"Another program has {path} open. Close it there; `wb.sql` can query a store in use.",
-        "No space left": f"The disk that holds {path} is full. What was saved before is safe.",
+        "No space left": full,
+        "quota exceeded": full,
+        "File too large": full,
         "Permission denied": f"{path} or its folder is read-only. Copy the store to a folder you can write to.",
         "Read-only file": f"{path} is on a read-only disk. Copy the store to a folder you can write to.",
         "Could not read enough": f"{path} is truncated. Restore it from a backup. It was not changed.",

@@ -15,6 +15,8 @@ from workbench.views.palette import BUILT_IN_COLOUR, system_colour
 # Light enough for dark numbers throughout.
 _SEQUENTIAL = ["#fff8e6", "#bfe0e8", "#5c9cf0"]
 _DIVERGING = ["#f0745f", "#f6f5f2", "#5c9cf0"]
+# Of more inputs than this, a scatter plot draws a random sample.
+MOST_POINTS = 4000
 _MARGIN = {"l": 10, "r": 10, "t": 10, "b": 10}
 
 
@@ -107,12 +109,13 @@ def score_scatter(
 ) -> go.Figure:
     """One point for each row of `pairs` (input_id, a, b, winner). Its `customdata` is the row's number."""
     figure = go.Figure()
+    drawn = np.random.default_rng(0).permutation(len(pairs)) < MOST_POINTS
     outcomes = [
         ("a", f"{a} wins", system_colour(colours.get(a))),
         ("b", f"{b} wins", system_colour(colours.get(b))),
     ]
     for winner, name, colour in [*outcomes, ("tie", "tie", BUILT_IN_COLOUR)]:
-        rows = np.flatnonzero(pairs["winner"] == winner)
+        rows = np.flatnonzero(drawn & (pairs["winner"] == winner))
         part = pairs.iloc[rows]
         figure.add_scatter(
             x=part["b"].tolist(),

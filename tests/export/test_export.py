@@ -1,0 +1,106 @@
+import io
+import shutil
+import subprocess
+
+import openpyxl
+import pandas as pd
+import pytest
+from awkward import NAME, OTHER, TEXT, add_awkward
+from conftest import unavailable
+from lxml import etree, html
+from markdown_it import MarkdownIt
+
+from workbench import WorkbenchError, save
+from workbench.export import tables
+
+
+@pytest.fixture
+def awkward(wb):
+    return add_awkward(wb, emoji="é")
+
+
+def test_latex_compiles(awkward, tmp_path):
+    if not shutil.which("pdflatex"):
+        unavailable("pdflatex is not installed")
+    results = [
+        awkward.leaderboard(),
+        awkward.scores(by="category"),
+        awkward.compare(NAME, OTHER, by="category"),
+        awkward.findings(),
+        awkward.outputs().head(2),
+        awkward.show("<u>1</u>"),
+    ]
+    for number, result in enumerate(results):
+        save(result, tmp_path / f"part{number}.tex")
+    parts = "\n\n".join(rf"\input{{part{number}}}" for number in range(len(results)))
+    preamble = r"\documentclass{article}\usepackage{booktabs,tabularx,xcolor}"
+    (tmp_path / "paper.tex").write_text(rf"{preamble}\begin{{document}}{parts}\end{{document}}")
+    done = subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, input=b"")
+    assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
+
+
+def test_the_best_is_bold_and_significance_is_marked(demo):
+    table = demo.leaderboard(["bleu", "ter"])
+    latex = tables.render(table, "latex")
+    assert r"embellisher & 84 & \textbf{46.44}\textsuperscript{a}" in latex
+    assert rf"\textbf{{{table[table['metric'] == 'ter']['score'].min():.2f}}}" in latex
+    assert latex.count(r"\textbf") == 2
+    assert r"\textsuperscript{{*}{*}{*}}" in tables.render(demo.compare("embellisher", "flan-t5-base"), "latex")
+
+
+def test_spreadsheets_hold_text_and_numbers(awkward, tmp_path):
+    table = awkward.outputs(systems=[OTHER]).head(2).assign(other=["{=1+1}", "-x"], change=-1.5)
+    save(table, tmp_path / "t.xlsx")
+    cells = list(openpyxl.load_workbook(tmp_path / "t.xlsx").active.iter_rows(min_row=2))
+    assert [[cell.value for cell in row] for row in cells] == table.values.tolist()
+    assert "f" not in {cell.data_type for row in cells for cell in row}
+    read = pd.read_csv(io.StringIO(tables.render(table, "csv")))
+    assert read["text"].tolist() == ("'" + table["text"]).tolist()
+    assert read["change"].tolist() == [-1.5, -1.5]
+
+
+def test_markdown_reads_back_literally(awkward):
+    table = awkward.outputs()[["system", "text"]].iloc[[0, -1]].assign(pipe="a | b")
+    page = html.fromstring(MarkdownIt("js-default", {"html": True}).render(tables.render(table, "markdown")))
+    assert [[cell.text_content() for cell in row] for row in page.findall(".//tbody/tr")] == table.values.tolist()
+
+
+def test_figures(awkward, tmp_path, browser):
+    figures = {
+        "lines": awkward.plot("bleu", by="size"),
+        "differences": awkward.plot_difference(NAME, OTHER, "bleu", by="category"),
+        "heat": awkward.plot("bleu", by="category"),
+    }
+    for name, figure in figures.items():
+        save(figure, tmp_path / f"{name}.svg")
+        assert OTHER in "".join(etree.parse(tmp_path / f"{name}.svg").getroot().itertext())
+    for name in ("lines", "heat"):
+        save(figures[name], tmp_path / f"{name}.pdf")
+        assert (tmp_path / f"{name}.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_report_opens_offline(awkward, cli, page, tmp_path):
+    awkward.tag(NAME, "<u>1</u>", "omission", fact=0, annotator="a")
+    cli("report", awkward.name, "-o", tmp_path / "report.html", "--seed", 7)
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto((tmp_path / "report.html").as_uri())
+    text = page.text_content("body")
+    assert [url for url in requested if not url.startswith("data:")] == [page.url]
+    assert page.evaluate("window.ran") is None
+    best = awkward.leaderboard(seed=7).iloc[0]
+    for part in (TEXT, OTHER, f"{best['score']:.2f}", best["signature"], "seed was 7", "0 of 80 outputs are flagged"):
+        assert part in text
+    assert awkward.findings(seed=7)["finding"][0] in text
+    assert "omission" in page.text_content("#Tags + div")
+
+
+def test_mistakes_are_named(demo, tmp_path):
+    for result, name, message in [
+        (demo.inputs(), "t.docx", "no table format '.docx'"),
+        (demo.inputs(), "absent/t.csv", "Cannot write"),
+        (demo.show("1"), "t.pdf", "no example format"),
+        (demo, "t.csv", "Only a table"),
+    ]:
+        with pytest.raises(WorkbenchError, match=message):
+            save(result, tmp_path / name)
