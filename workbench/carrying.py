@@ -8,9 +8,8 @@ import numpy as np
 
 from workbench.intake import MATCHED, RDF_TO_TEXT, Intake
 from workbench.records import Input
+from workbench.store.catalog import ADDED_FIELDS
 from workbench.study import Study
-
-ADDED_FIELDS = "added_fields"
 
 
 def counterparts(old: Study, new: Intake) -> dict[int, int]:
@@ -26,8 +25,8 @@ def counterparts(old: Study, new: Intake) -> dict[int, int]:
     return found
 
 
-def carry_over(old: Study, new: Intake, moves: dict[int, int]) -> list[str]:
-    """Gives `new` the added fields and the outputs of the inputs that stay. Returns what is lost, in words."""
+def carry_over(old: Study, new: Intake, moves: dict[int, int]) -> str | None:
+    """Gives `new` the added fields and the outputs of the inputs that stay. Returns any loss, in words."""
     added, inputs = old.setting(ADDED_FIELDS, []), list(new.inputs)
     for before, after in moves.items() if added else ():
         kept = {name: value for name, value in old.inputs[before].fields.items() if name in added}
@@ -46,7 +45,10 @@ def carry_over(old: Study, new: Intake, moves: dict[int, int]) -> list[str]:
             losses.append(
                 f"{name} loses {had - left:,} of its {had:,} outputs" if left else f"{name} is removed"
             )
-    return losses
+    if not losses:
+        return None
+    gone = len(old.inputs) - len(moves)
+    return f"{gone:,} of the former {len(old.inputs):,} inputs are gone or changed, so {', '.join(losses)}."
 
 
 def _by_content(inputs: Sequence[Input], settled: set[int], task: str, with_id: bool) -> dict[Hashable, int]:

@@ -1,7 +1,10 @@
 """Everything that people add to a dataset."""
 
+from workbench.api.campaigning import Campaigning
+from workbench.api.desks import Desks
 from workbench.api.rating import Rating
+from workbench.api.rating_statistics import RatingStatistics
 
 
-class HumanEvaluation(Rating):
+class HumanEvaluation(Desks, RatingStatistics, Campaigning, Rating):
     """Tags, ratings and campaigns, their analysis, and their exchange."""

@@ -45,8 +45,7 @@ def judged_outputs(study: Study, outputs: Iterable[tuple[str, int]]) -> dict[tup
 
 class Judging(Filtering):
     def _work(self) -> Work:
-        with self._database.read():
-            return Work(self._study())
+        return Work(self._study())
 
     def _judged(self, study: Study, system: str, input_id: object) -> Row:
         position = study.position(input_id)

@@ -27,6 +27,7 @@ _PAGE_STYLE = """
 [data-testid="stSidebarHeader"] { height: 1.6rem; margin-bottom: 0; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: .6rem; }
 [data-testid="stHeading"] :is(h1, h2, h3) { padding: 0 0 .7rem; }
+.st-key-beside .wb-source { max-height: 17em; overflow-y: auto; }
 [data-stale="true"] { transition-delay: 1s !important; }
 """
 _ALWAYS_SHOWN = ("category", "size")

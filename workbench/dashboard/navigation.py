@@ -15,16 +15,24 @@ PAGES = {
     "slices": "Slices",
     "flags": "Flags",
     "tag": "Tag",
+    "data": "Data",
+    "campaigns": "Campaigns",
+    "judgements": "Human results",
     "estimator": "Estimator",
     "snapshots": "Snapshots",
-    "data": "Data",
 }
+# The top bar has room for the others at 1280 px.
+_RARER = ("campaigns", "judgements", "estimator", "snapshots")
 
 
 def page(name: str) -> st.Page:
     return st.Page(
         bundled.ROOT / "pages" / f"{name}.py", title=PAGES[name], url_path=name, default=name == "overview"
     )
+
+
+def menu() -> dict[str, list[st.Page]]:
+    return {"": [page(name) for name in PAGES if name not in _RARER], "More": [page(name) for name in _RARER]}
 
 
 def explain_error(error: Exception) -> bool:

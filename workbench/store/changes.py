@@ -42,7 +42,12 @@ def remove_dataset(database: Database, name: str) -> None:
         row = catalog.dataset(database, name)
         _remove_systems(connection, [system.id for system in row.systems])
         connection.execute("DELETE FROM input WHERE dataset_id = ?", [row.id])
-        connection.execute("DELETE FROM setting WHERE dataset_id = ?", [row.id])
+        waiting = catalog.REMOVED + name
+        connection.execute(
+            "DELETE FROM setting WHERE dataset_id = ? OR (dataset_id = ? AND name IN (?, ?))",
+            [waiting, row.id, catalog.ADDED_FIELDS, catalog.IMPORTED_METRICS],
+        )
+        connection.execute("UPDATE setting SET dataset_id = ? WHERE dataset_id = ?", [waiting, row.id])
         connection.execute("DELETE FROM dataset WHERE id = ?", [row.id])
 
 

@@ -74,8 +74,12 @@ def append(database: Database, table: str, dataset: str, rows: Sequence[Mapping[
 def sizes(database: Database) -> dict[str, int]:
     """Each table's number of rows, which grows with every change."""
     counts = ", ".join(f"(SELECT count(*) FROM {table})" for table in TABLES)
-    with database.read() as connection:
-        return dict(zip(TABLES, connection.execute(f"SELECT {counts}").fetchall()[0], strict=True))
+
+    def count() -> dict[str, int]:
+        with database.read() as connection:
+            return dict(zip(TABLES, connection.execute(f"SELECT {counts}").fetchall()[0], strict=True))
+
+    return database.cached("sizes of people's work", count)
 
 
 def standing(database: Database, table: str, dataset: str) -> pd.DataFrame:
