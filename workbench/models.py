@@ -69,9 +69,11 @@ class Model:
         return None
 
     def _download(self) -> Path:
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url, snapshot_download
 
         try:
+            # This fails at once with no network, where a download would retry for half a minute.
+            get_hf_file_metadata(hf_hub_url(self.name, "config.json", revision=self.revision))
             # Weights come last, so a folder that has them is complete.
             for patterns in (_SMALL_FILES, ["model*.safetensors"], ["pytorch_model*.bin"]):
                 folder = Path(snapshot_download(self.name, revision=self.revision, allow_patterns=patterns))

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, TypedDict
 
 from workbench import bundled
-from workbench.api.base import as_list, checked_name
+from workbench.arguments import as_list, checked_name
 from workbench.errors import WorkbenchError, unknown
 
 BUILT_IN = ("webnlg2023",)
@@ -58,14 +58,24 @@ def _criterion(entry: Any) -> Criterion:
     if kind != "yes-no":
         low, high = entry.get("low", low), entry.get("high", high)
     if not all(isinstance(end, Real) and float(end).is_integer() for end in (low, high)) or low >= high:
-        raise WorkbenchError(f"'{name}' runs from a whole number to a higher one, not from {low!r} to {high!r}.")
+        raise WorkbenchError(
+            f"'{name}' runs from a whole number to a higher one, not from {low!r} to {high!r}."
+        )
     if kind == "scale" and not 0 <= low < high <= 9:
         raise WorkbenchError(f"A scale's points are the keys 0 to 9. Make '{name}' a slider.")
     labels = [str(label) for label in as_list(entry.get("labels"))]
     if len(labels) not in (0, 2):
         raise WorkbenchError(f"The labels of '{name}' are two: for its low end and its high end.")
     question, before = str(entry.get("question") or name), bool(entry.get("before_data"))
-    return Criterion(name=name, kind=kind, question=question, low=int(low), high=int(high), labels=labels, before_data=before)
+    return Criterion(
+        name=name,
+        kind=kind,
+        question=question,
+        low=int(low),
+        high=int(high),
+        labels=labels,
+        before_data=before,
+    )
 
 
 def checked_value(criterion: Criterion, value: Any) -> float:

@@ -13,7 +13,7 @@ from workbench.annotation import taxonomies
 from workbench.annotation.criteria import Criterion, checked_value
 from workbench.annotation.marks import checked_remarks, checked_target
 from workbench.annotation.work import FLAGS, Work, error_types
-from workbench.api.base import is_whole_number
+from workbench.arguments import is_whole_number
 from workbench.errors import WorkbenchError
 from workbench.store import people
 from workbench.store.database import Database
@@ -79,7 +79,9 @@ class Desk(ABC):
     def criteria(self, work: Work, campaign: str) -> list[Criterion]:
         return work.designs.get(campaign, {}).get("criteria", [])
 
-    def standing(self, input_ids: Sequence[str], **among: Sequence[str]) -> dict[tuple[str, str, int], list[Row]]:
+    def standing(
+        self, input_ids: Sequence[str], **among: Sequence[str]
+    ) -> dict[tuple[str, str, int], list[Row]]:
         """The tags and ratings of these inputs, by system, input and text."""
         found = defaultdict(list)
         with self.database.read():
@@ -105,7 +107,9 @@ class Desk(ABC):
                     refused[str(name)] = "The change is malformed."
             accepted = self._accepted(changes, refused)
             for table in ("tag", "rating"):
-                people.append(self.database, table, self.dataset, [row for name, row in accepted if name == table])
+                people.append(
+                    self.database, table, self.dataset, [row for name, row in accepted if name == table]
+                )
         return {"refused": refused}
 
     def _accepted(self, changes: list[tuple[str, Row]], refused: dict[str, str]) -> list[tuple[str, Row]]:

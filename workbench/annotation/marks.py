@@ -3,7 +3,7 @@
 from typing import Any
 
 from workbench.annotation.taxonomies import SEVERITIES
-from workbench.api.base import is_whole_number
+from workbench.arguments import is_whole_number
 from workbench.errors import WorkbenchError, unknown
 from workbench.store.people import Row
 

@@ -4,7 +4,6 @@ import inspect
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -14,6 +13,7 @@ import pandas as pd
 from workbench.analysis.fields import Mask, Positions
 from workbench.analysis.flag_rates import FLAG_RATES, flag_rate
 from workbench.analysis.intervals import Resampling
+from workbench.arguments import as_list, is_whole_number
 from workbench.errors import WorkbenchError, WorkbenchWarning, unknown
 from workbench.faithfulness import Method, get_method
 from workbench.metrics import get_metric, metric_names
@@ -98,22 +98,6 @@ def warn(message: str, category: type[Warning] = WorkbenchWarning) -> None:
     while frame and frame.f_code.co_filename.startswith(package):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
-
-
-def as_list(value: Any) -> list[Any]:
-    if value is None:
-        return []
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-
-
-def is_whole_number(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool | np.bool_)
-
-
-def checked_name(kind: str, name: object) -> str:
-    if not isinstance(name, str) or not name.strip() or not name.isprintable():
-        raise WorkbenchError(f"A {kind}'s name is text on one line, not {name!r}.")
-    return name
 
 
 def resampling(options: Options) -> Resampling:

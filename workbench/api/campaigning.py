@@ -12,11 +12,12 @@ from workbench.annotation.assignment import Task
 from workbench.annotation.criteria import checked_criteria, checked_questions
 from workbench.annotation.sampling import Sample
 from workbench.annotation.work import CASUAL, FLAG_REVIEW, IMPORTED, MAIN, TRAINING
-from workbench.api.base import as_list, checked_name, is_whole_number, warn
+from workbench.api.base import warn
 from workbench.api.campaign import Campaign
 from workbench.api.judging import judged_outputs
 from workbench.api.sampling import Sampling
 from workbench.api.taxonomy import Taxonomy
+from workbench.arguments import as_list, checked_name, is_whole_number
 from workbench.errors import WorkbenchError, unknown
 from workbench.store import people
 from workbench.store.people import Row
@@ -57,7 +58,9 @@ class Campaigning(Sampling, Taxonomy):
         if unexpected := design.keys() - Design.__annotations__.keys():
             raise unknown("option", min(unexpected), Design.__annotations__)
         if not isinstance(sample, Sample) or sample.dataset != self.name:
-            raise WorkbenchError("A campaign takes what this dataset's `sample` or `sample_by_flag` returned.")
+            raise WorkbenchError(
+                "A campaign takes what this dataset's `sample` or `sample_by_flag` returned."
+            )
         people_named = [checked_name("annotator", each).strip() for each in as_list(annotators)]
         if not people_named or len(set(people_named)) < len(people_named):
             raise WorkbenchError("Name at least one annotator, and each only once.")
@@ -98,21 +101,29 @@ class Campaigning(Sampling, Taxonomy):
 def _overlap(given: Any, size: int, annotators: int) -> int:
     count = max(1, round(given * size)) if isinstance(given, float) and 0 < given <= 1 else given
     if not is_whole_number(count) or not 0 <= count <= size:
-        raise WorkbenchError(f"The overlap is a share, or a number up to the sample's {size:,}; got {given!r}.")
+        raise WorkbenchError(
+            f"The overlap is a share, or a number up to the sample's {size:,}; got {given!r}."
+        )
     if count and annotators < 2:
         raise WorkbenchError("An overlap takes at least two annotators.")
     return int(count)
 
 
-def _assignments(study: Study, sample: Sample, annotators: list[str], overlap: int, training: int) -> list[Row]:
+def _assignments(
+    study: Study, sample: Sample, annotators: list[str], overlap: int, training: int
+) -> list[Row]:
     random = np.random.default_rng([sample.method["seed"], 1])
     systems, units = sample.systems, sample.table.to_dict("records")
     tasks, chance = _tasks(sample, len(annotators), overlap, random)
-    if idle := [name for index, name in enumerate(annotators) if index not in {task.annotator for task in tasks}]:
+    if idle := [
+        name for index, name in enumerate(annotators) if index not in {task.annotator for task in tasks}
+    ]:
         raise WorkbenchError(f"The sample is too small to give {', '.join(idle)} anything to judge.")
     unsampled = sorted(set(sample.frame) - set(sample.table["input_id"]))
     if not is_whole_number(training) or not 0 <= training <= len(unsampled):
-        raise WorkbenchError(f"Training takes inputs from outside the sample: up to {len(unsampled):,}, not {training!r}.")
+        raise WorkbenchError(
+            f"Training takes inputs from outside the sample: up to {len(unsampled):,}, not {training!r}."
+        )
     practice = [
         (systems[index % len(systems)], study.position(unsampled[picked]), {"stage": TRAINING})
         for index, picked in enumerate(random.choice(len(unsampled), training, replace=False))
@@ -124,7 +135,9 @@ def _assignments(study: Study, sample: Sample, annotators: list[str], overlap: i
             for task in tasks
             if task.annotator == index
             for unit in [units[task.unit]]
-            for details in [{"stage": MAIN, "stratum": unit["stratum"], "probability": unit["probability"] * chance}]
+            for details in [
+                {"stage": MAIN, "stratum": unit["stratum"], "probability": unit["probability"] * chance}
+            ]
         ]
         # Shuffled, so that a text's place says nothing of its system.
         order = [part[at] for part in (practice, own) for at in random.permutation(len(part))]
@@ -138,14 +151,18 @@ def _assignments(study: Study, sample: Sample, annotators: list[str], overlap: i
     return [judged[output] | details for output, details in planned]
 
 
-def _tasks(sample: Sample, annotators: int, overlap: int, random: np.random.Generator) -> tuple[list[Task], float]:
+def _tasks(
+    sample: Sample, annotators: int, overlap: int, random: np.random.Generator
+) -> tuple[list[Task], float]:
     """The tasks, and the chance that an output of the sample is among them."""
     table, systems = sample.table, len(sample.systems)
     if "system" in table:
         outputs = list(zip(map(sample.systems.index, table["system"]), table["input_id"], strict=True))
         tasks = list(assignment.deal(outputs, annotators, overlap, random))
         if max(Counter((task.annotator, outputs[task.unit][1]) for task in tasks).values()) > 1:
-            warn("The sample holds more outputs for some input than there are free annotators, who meet it again.")
+            warn(
+                "The sample holds more outputs for some input than there are free annotators, who meet it again."
+            )
         return tasks, 1.0
     side = max(systems, annotators)
     if systems > 1 and ((len(table) - overlap) % side or overlap % systems):

@@ -8,10 +8,10 @@ import pandas as pd
 from workbench.annotation.open_desks import FlagDesk, OpenDesk, SettlingDesk
 from workbench.annotation.work import FLAGS
 from workbench.api.agreeing import Agreeing
-from workbench.api.base import Names, Options, Where, as_list
-
+from workbench.api.base import Names, Options, Where
 from workbench.api.judging import author
 from workbench.api.reading import Reading
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError, unknown
 
 if TYPE_CHECKING:
@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 
 class Desks(Agreeing, Reading):
     def tagger(
-        self, where: Where = None, systems: Names = None, annotator: str | None = None, **options: Unpack[Options]
+        self,
+        where: Where = None,
+        systems: Names = None,
+        annotator: str | None = None,
+        **options: Unpack[Options],
     ) -> "Tagger":
         """The Tag page's component as a notebook widget, for the outputs that a filter keeps."""
         from workbench.views.tagger import Tagger
@@ -39,22 +43,30 @@ class Desks(Agreeing, Reading):
             raise unknown("flag", min(unexpected), FLAGS)
         table = self.flags(where, systems, **options)
         raised = [
-            table.loc[table[name], ["system", "input_id"]].assign(flag=name, score=table.loc[table[name], f"{name}_score"])
+            table.loc[table[name], ["system", "input_id"]].assign(
+                flag=name, score=table.loc[table[name], f"{name}_score"]
+            )
             for name in names
         ]
         queue = pd.concat(raised).sort_values("score", ascending=False, kind="stable", ignore_index=True)
         queue.attrs = table.attrs
         return queue
 
-    def _tagging_desk(self, where: Where, systems: Names, annotator: str | None, options: Options) -> OpenDesk:
+    def _tagging_desk(
+        self, where: Where, systems: Names, annotator: str | None, options: Options
+    ) -> OpenDesk:
         selection = self._select(where, systems, options)
         positions, rows = np.nonzero(selection.outputs.T)
         return OpenDesk(self._database, self.name, selection.table(rows, positions), author(annotator))
 
     def _flag_desk(self, queue: pd.DataFrame, annotator: str | None, options: Options) -> FlagDesk:
-        return FlagDesk(self._database, self.name, queue, author(annotator), self._method(self._study(), options))
+        return FlagDesk(
+            self._database, self.name, queue, author(annotator), self._method(self._study(), options)
+        )
 
-    def _settling_desk(self, campaign: str, where: Where, systems: Names, annotator: str | None) -> SettlingDesk:
+    def _settling_desk(
+        self, campaign: str, where: Where, systems: Names, annotator: str | None
+    ) -> SettlingDesk:
         _, table = self._disagreements(campaign, where, systems, {"compute": False})
         criteria = [each["name"] for each in self._work().designs.get(campaign, {}).get("criteria", [])]
         # Imported ratings have no scale to answer on.

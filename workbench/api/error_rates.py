@@ -1,18 +1,19 @@
 """Error rates from tags, and how the flags stand against them."""
 
+import json
 from collections.abc import Iterator
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-import json
 
 from workbench.analysis.intervals import rate_interval
 from workbench.analysis.weighted import corrected_rate, effective_weights, sample_rate
 from workbench.annotation.measures import NO_SAMPLE
 from workbench.annotation.work import FLAG_REVIEW, FLAGS, Work
-from workbench.api.base import Names, Options, Selection, Where, as_list
+from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.judging import Judging, locate
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError
 from workbench.faithfulness import STATISTICS
 from workbench.scorer import Floats
@@ -35,7 +36,12 @@ class ErrorRates(Judging):
         work = self._work()
         selection, outputs = self._judged_outputs(work, work.verdicts, campaign, where, systems, options)
         rows = [
-            (*labels, len(own), *sample_rate(own["score"].to_numpy(), own["weight"].to_numpy()), _basis(work, labels[0]))
+            (
+                *labels,
+                len(own),
+                *sample_rate(own["score"].to_numpy(), own["weight"].to_numpy()),
+                _basis(work, labels[0]),
+            )
             for labels, own in sliced(selection, outputs, as_list(by))
         ]
         columns = ["campaign", "system", *as_list(by), "type", "n", "rate", "low", "high", "basis"]
@@ -44,7 +50,11 @@ class ErrorRates(Judging):
         return selection.finish(table)
 
     def flag_accuracy(
-        self, where: Where = None, systems: Names = None, campaign: str | None = None, **options: Unpack[Options]
+        self,
+        where: Where = None,
+        systems: Names = None,
+        campaign: str | None = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """The flags against people's tags: campaign, flag, measure (precision or recall), n, value, low, high, basis.
 
@@ -63,7 +73,9 @@ class ErrorRates(Judging):
             for measure, counted in trials.items():
                 estimate = _clustered_share(own["raised"] * own["score"], counted, own)
                 rows.append((name, flag, measure, int((counted > 0).sum()), *estimate, _basis(work, name)))
-        table = pd.DataFrame(rows, columns=["campaign", "flag", "measure", "n", "value", "low", "high", "basis"])
+        table = pd.DataFrame(
+            rows, columns=["campaign", "flag", "measure", "n", "value", "low", "high", "basis"]
+        )
         selection.notes.extend([NO_SAMPLE] if (table["basis"] == "no sample").any() else [])
         return selection.finish(table)
 
@@ -77,8 +89,14 @@ class ErrorRates(Judging):
         work = self._work()
         selection, outputs = self._judged_outputs(work, _flag_truths(work), campaign, where, systems, options)
         if not work.is_sample(campaign):
-            raise WorkbenchError(f"'{campaign}' is no sample, so it cannot correct the flags. Draw one for a campaign.")
-        (row,) = (r for r in people.latest(self._database, "campaign", self.name, campaign=[campaign]) if not r["deleted"])
+            raise WorkbenchError(
+                f"'{campaign}' is no sample, so it cannot correct the flags. Draw one for a campaign."
+            )
+        (row,) = (
+            r
+            for r in people.latest(self._database, "campaign", self.name, campaign=[campaign])
+            if not r["deleted"]
+        )
         frame = selection.study.fields.table["input_id"].isin(json.loads(row["frame"])).to_numpy()
         judged = np.isin(selection.systems, outputs["system"].unique())[:, None]
         corpus = selection.outputs & frame & judged & (selection.study.sizes > 0)
@@ -95,7 +113,9 @@ class ErrorRates(Judging):
                 corrected[:2] = int(corpus[at].sum()), rate
                 if not np.isnan(rate):
                     corrected[2:] = corrected_rate(scores, weights, flags[own["position"]] == 1, rate)
-            rows.append((system, flag, len(own), *corrected[:2], *sample_rate(scores, weights), *corrected[2:]))
+            rows.append(
+                (system, flag, len(own), *corrected[:2], *sample_rate(scores, weights), *corrected[2:])
+            )
         columns = "system flag n outputs flag_rate sample_rate sample_low sample_high rate low high".split()
         return selection.finish(pd.DataFrame(rows, columns=columns))
 
@@ -104,40 +124,70 @@ class ErrorRates(Judging):
         method = self._method(selection.study, options)
         self._ensure(selection, method, wanted, "Flags", options)
         statistics = selection.study.statistics(method, selection.systems)
-        return {flag: np.array([values[:, STATISTICS.index(flag)] for values in statistics]) for flag in FLAGS}
+        return {
+            flag: np.array([values[:, STATISTICS.index(flag)] for values in statistics]) for flag in FLAGS
+        }
 
     def _judged_outputs(
-        self, work: Work, judgements: pd.DataFrame, campaign: str | None, where: Where, systems: Names, options: Options
+        self,
+        work: Work,
+        judgements: pd.DataFrame,
+        campaign: str | None,
+        where: Where,
+        systems: Names,
+        options: Options,
     ) -> tuple[Selection, pd.DataFrame]:
         """`per_output` of the judgements that count."""
         selection, table = self._counted(work, judgements, campaign, where, systems, options)
         return selection, work.per_output(table)
 
     def _counted(
-        self, work: Work, judgements: pd.DataFrame, campaign: str | None, where: Where, systems: Names, options: Options
+        self,
+        work: Work,
+        judgements: pd.DataFrame,
+        campaign: str | None,
+        where: Where,
+        systems: Names,
+        options: Options,
     ) -> tuple[Selection, pd.DataFrame]:
         """A sample stays whole when outputs change, since what is left of it would be no sample."""
-        selection, table = self._within(self._of_campaign(work, judgements, campaign), where, systems, options)
+        selection, table = self._within(
+            self._of_campaign(work, judgements, campaign), where, systems, options
+        )
         table = table[table["stage"] != "training"]
         samples = [name for name in table["campaign"].unique() if work.is_sample(name)]
         sampled = table["campaign"].isin(samples)
-        for kept, consequence in ((sampled, "describe the texts that were judged"), (~sampled, "leave them out")):
+        for kept, consequence in (
+            (sampled, "describe the texts that were judged"),
+            (~sampled, "leave them out"),
+        ):
             if changed := ", ".join(table.loc[table["stale"] & kept, "system"].unique()):
-                selection.warn(f"Judged outputs of {changed} have changed since. These figures {consequence}.")
+                selection.warn(
+                    f"Judged outputs of {changed} have changed since. These figures {consequence}."
+                )
         for name in samples:
-            assigned, done = (len(each[(each["campaign"] == name) & (each["stage"] == "main")]) for each in (work.assignments, work.reviews))
+            assigned, done = (
+                len(each[(each["campaign"] == name) & (each["stage"] == "main")])
+                for each in (work.assignments, work.reviews)
+            )
             if done < assigned:
-                selection.notes.append(f"'{name}' is unfinished: {done:,} of {assigned:,} assignments are done.")
+                selection.notes.append(
+                    f"'{name}' is unfinished: {done:,} of {assigned:,} assignments are done."
+                )
         return selection, table[sampled | ~table["stale"]]
 
 
-def sliced(selection: Selection, outputs: pd.DataFrame, by: list[str]) -> Iterator[tuple[tuple[Any, ...], pd.DataFrame]]:
+def sliced(
+    selection: Selection, outputs: pd.DataFrame, by: list[str]
+) -> Iterator[tuple[tuple[Any, ...], pd.DataFrame]]:
     """The outputs of each campaign, system, slice and measure, with those as labels."""
     fields = selection.study.fields
     slices = fields.crossed(by, selection.inputs)
     order = {name: place for place, name in enumerate(selection.systems)}
     groups = outputs.groupby(["campaign", "system"], sort=False)
-    for (campaign, system), own in sorted(groups, key=lambda group: (group[0][0], order.get(group[0][1], len(order)))):
+    for (campaign, system), own in sorted(
+        groups, key=lambda group: (group[0][0], order.get(group[0][1], len(order)))
+    ):
         for values, members in slices:
             part = own[own["position"].isin(members)] if by else own
             for measure, cell in part.groupby("measure", sort=False):
@@ -158,18 +208,27 @@ def _flag_truths(work: Work) -> pd.DataFrame:
     for campaign, reviews in work.reviews.groupby("campaign", sort=False):
         looked_for = {meanings.get(name) for name in work.offered(str(campaign))}
         parts += [
-            reviews.assign(measure=flag, score=reviews[flag].astype(float)) for flag in FLAGS if looked_for & {flag, "both"}
+            reviews.assign(measure=flag, score=reviews[flag].astype(float))
+            for flag in FLAGS
+            if looked_for & {flag, "both"}
         ]
     return pd.concat(parts, ignore_index=True).assign(kind="tag")
 
 
-def _clustered_share(events: pd.Series, trials: pd.Series, outputs: pd.DataFrame) -> tuple[float, float, float]:
+def _clustered_share(
+    events: pd.Series, trials: pd.Series, outputs: pd.DataFrame
+) -> tuple[float, float, float]:
     """Systems tend to fail on the same inputs, so inputs are the units."""
     counted = trials > 0
     if not counted.any():
         return np.nan, np.nan, np.nan
     weights = effective_weights(outputs.loc[counted, "weight"].to_numpy())
-    sums = pd.concat([events[counted], trials[counted]], axis=1).mul(weights, axis=0).groupby(outputs["input_id"]).sum()
+    sums = (
+        pd.concat([events[counted], trials[counted]], axis=1)
+        .mul(weights, axis=0)
+        .groupby(outputs["input_id"])
+        .sum()
+    )
     hits, total = sums.to_numpy().T
     low, high = rate_interval(hits, total)
     return float(hits.sum() / total.sum()), float(low), float(high)

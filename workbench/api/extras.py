@@ -7,7 +7,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from workbench.api.base import DatasetBase, checked_name, warn
+from workbench.api.base import DatasetBase, warn
+from workbench.arguments import checked_name
 from workbench.errors import CoverageWarning, WorkbenchError, unknown
 from workbench.metrics.arithmetic import mean_of
 from workbench.readers import Columns, read_fields, read_scores

@@ -7,7 +7,8 @@ import numpy as np
 from workbench import runner
 from workbench.analysis.fields import Mask
 from workbench.annotation.taxonomies import type_key
-from workbench.api.base import DatasetBase, Names, Options, Selection, Where, as_list
+from workbench.api.base import DatasetBase, Names, Options, Selection, Where
+from workbench.arguments import as_list
 from workbench.errors import CoverageWarning, WorkbenchError, unknown
 from workbench.faithfulness import STATISTICS
 from workbench.scorer import Scorer

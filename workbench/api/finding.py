@@ -10,8 +10,9 @@ import pandas as pd
 from workbench.analysis.fields import Positions, spelling
 from workbench.analysis.intervals import Resampling
 from workbench.analysis.scores import Scored
-from workbench.api.base import Names, Options, Selection, Where, as_list, is_whole_number, resampling
+from workbench.api.base import Names, Options, Selection, Where, resampling
 from workbench.api.reading import Reading
+from workbench.arguments import as_list, is_whole_number
 from workbench.errors import WorkbenchError
 from workbench.scorer import RecordedScorer
 from workbench.views.findings import sentence

@@ -7,8 +7,9 @@ from typing import Any, Unpack
 import numpy as np
 
 from workbench.analysis.fields import spelling
-from workbench.api.base import Names, Options, Selection, Where, as_list, checked_name, resampling
+from workbench.api.base import Names, Options, Selection, Where, resampling
 from workbench.api.text_to_rdf import TextToRdf
+from workbench.arguments import as_list, checked_name
 from workbench.errors import WorkbenchError
 from workbench.scorer import Metric, RecordedScorer
 from workbench.snapshots import parts
@@ -108,7 +109,9 @@ def _settings(selection: Selection, by: list[str], where: Where, options: Option
     chosen = [study.inputs[position].id for position in np.flatnonzero(selection.inputs)]
     return {
         "by": by,
-        "where": {key: [spelling(value) for value in as_list(values)] for key, values in (where or {}).items()},
+        "where": {
+            key: [spelling(value) for value in as_list(values)] for key, values in (where or {}).items()
+        },
         # A filter on tags or flags may keep other inputs tomorrow.
         "input_ids": None if selection.inputs.all() else chosen,
         "templates": study.setting("templates", {}),

@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.api.base import checked_name, warn
+from workbench.api.base import warn
 from workbench.api.extras import Extras
 from workbench.api.repairing import Repairing
+from workbench.arguments import checked_name
 from workbench.errors import AlignmentWarning
 from workbench.intake import Intake
 from workbench.readers import Columns

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.annotation.work import Work
-from workbench.api.base import Names, Options, Selection, Where, as_list, checked_name
+from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.filtering import Filtering
+from workbench.arguments import as_list, checked_name
 from workbench.errors import WorkbenchError, unknown
 from workbench.store import people
 from workbench.store.people import Row

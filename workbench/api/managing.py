@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.api.base import checked_name, warn
+from workbench.api.base import warn
 from workbench.api.dataset import Dataset
 from workbench.api.importing import warn_of_misalignment
+from workbench.arguments import checked_name
 from workbench.carrying import carry_over, counterparts
 from workbench.errors import CoverageWarning, unknown
 from workbench.intake import RDF_TO_TEXT, Intake

@@ -8,9 +8,10 @@ import pandas as pd
 
 from workbench.annotation.measures import rating_metrics
 from workbench.annotation.work import IMPORTED, MAIN, TRAINING, Work
-from workbench.api.base import Names, Options, Where, as_list, checked_name, warn
+from workbench.api.base import Names, Options, Where, warn
 from workbench.api.judging import judged_outputs
 from workbench.api.tagging import Tagging
+from workbench.arguments import as_list, checked_name
 from workbench.errors import CoverageWarning, WorkbenchError, unknown
 from workbench.scorer import Metric
 from workbench.store import people

@@ -11,10 +11,11 @@ from workbench.analysis.scores import text_scores
 from workbench.analysis.weighted import sample_mean, sample_rate
 from workbench.annotation.measures import RATES
 from workbench.annotation.work import OUTPUT, final
-from workbench.api.base import Names, Options, Selection, Where, as_list, resampling
+from workbench.api.base import Names, Options, Selection, Where, resampling
 from workbench.api.error_rates import ErrorRates, sliced
 from workbench.api.judging import locate
 from workbench.api.reading import Reading
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError, unknown
 
 LEVELS = ("output", "system")
@@ -26,7 +27,12 @@ _INDEPENDENT = (
 
 class RatingStatistics(ErrorRates, Reading):
     def rating_means(
-        self, criteria: Names = None, by: Names = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        criteria: Names = None,
+        by: Names = None,
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """system, <by>, criterion, n (outputs), ratings, mean, low, high. Intervals resample inputs.
 
@@ -37,16 +43,27 @@ class RatingStatistics(ErrorRates, Reading):
         for labels, own in sliced(selection, outputs, as_list(by)):
             scores, weights = own["score"].to_numpy(), own["weight"].to_numpy()
             is_rate = own["kind"].iloc[0] in RATES
-            estimate = sample_rate(scores, weights) if is_rate else sample_mean(scores, weights, resampling(options))
+            estimate = (
+                sample_rate(scores, weights) if is_rate else sample_mean(scores, weights, resampling(options))
+            )
             rows.append((*labels[1:], len(own), int(own["judgements"].sum()), *estimate))
-        covered = outputs.groupby(["measure", "system"])["input_id"].agg(frozenset).groupby("measure").nunique()
+        covered = (
+            outputs.groupby(["measure", "system"])["input_id"].agg(frozenset).groupby("measure").nunique()
+        )
         if (covered > 1).any():
-            selection.notes.append("The systems were not all rated on the same inputs. `scores` uses those they share.")
+            selection.notes.append(
+                "The systems were not all rated on the same inputs. `scores` uses those they share."
+            )
         columns = ["system", *as_list(by), "criterion", "n", "ratings", "mean", "low", "high"]
         return selection.finish(pd.DataFrame(rows, columns=columns))
 
     def anova(
-        self, criteria: Names = None, factors: Names = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        criteria: Names = None,
+        factors: Names = None,
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """One-way ANOVAs of single ratings: criterion, factor, n, df, df_within, F, p, eta_squared.
 
@@ -64,7 +81,12 @@ class RatingStatistics(ErrorRates, Reading):
         return selection.finish(pd.DataFrame(rows, columns=columns))
 
     def tukey(
-        self, criteria: Names = None, factor: str = "system", where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        criteria: Names = None,
+        factor: str = "system",
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """Tukey's HSD at 5%: criterion, <factor>, n, mean, sd, group. A shared letter is a homogeneous subset."""
         selection, tests = self._tukey(criteria, factor, where, systems, options)
@@ -76,12 +98,21 @@ class RatingStatistics(ErrorRates, Reading):
         return selection.finish(pd.DataFrame(rows, columns=["criterion", factor, "n", "mean", "sd", "group"]))
 
     def tukey_pairs(
-        self, criteria: Names = None, factor: str = "system", where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        criteria: Names = None,
+        factor: str = "system",
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """The comparisons behind `tukey`: criterion, a, b, delta, low, high, p_adjusted."""
         selection, tests = self._tukey(criteria, factor, where, systems, options)
-        rows = [(name, *pair) for name, test in tests.items() for pair in test.pairs().itertuples(index=False)]
-        return selection.finish(pd.DataFrame(rows, columns=["criterion", "a", "b", "delta", "low", "high", "p_adjusted"]))
+        rows = [
+            (name, *pair) for name, test in tests.items() for pair in test.pairs().itertuples(index=False)
+        ]
+        return selection.finish(
+            pd.DataFrame(rows, columns=["criterion", "a", "b", "delta", "low", "high", "p_adjusted"])
+        )
 
     def correlations(
         self,
@@ -105,7 +136,11 @@ class RatingStatistics(ErrorRates, Reading):
             {"a": a, "b": b, **correlation(values[a], values[b], kind, inputs, resampling(options))}
             for a, b in combinations(values.columns, 2)
         ]
-        how = "resample inputs; p takes outputs as independent" if level == "output" else "are Fisher's, over systems"
+        how = (
+            "resample inputs; p takes outputs as independent"
+            if level == "output"
+            else "are Fisher's, over systems"
+        )
         selection.notes.append(f"{kind.title()}'s correlation by {level}, unweighted. Intervals {how}.")
         return selection.finish(pd.DataFrame(rows, columns=["a", "b", "n", "r", "low", "high", "p"]))
 
@@ -118,7 +153,9 @@ class RatingStatistics(ErrorRates, Reading):
             matrix.loc[a, b] = matrix.loc[b, a] = r
         table = matrix.rename_axis("measure").reset_index(allow_duplicates=True)
         counts = " to ".join(f"{n:,}" for n in sorted({pairs["n"].min(), pairs["n"].max()}))
-        table.attrs["notes"] = [note.partition(" Intervals ")[0] for note in pairs.attrs["notes"]] + [f"n = {counts}."]
+        table.attrs["notes"] = [note.partition(" Intervals ")[0] for note in pairs.attrs["notes"]] + [
+            f"n = {counts}."
+        ]
         return table
 
     def _counted_ratings(
@@ -128,10 +165,16 @@ class RatingStatistics(ErrorRates, Reading):
         known = list(work.ratings["measure"].unique())
         if unexpected := [name for name in as_list(criteria) if name not in known]:
             raise unknown("criterion", unexpected[0], known)
-        ratings = work.ratings if criteria is None else work.ratings[work.ratings["measure"].isin(as_list(criteria))]
+        ratings = (
+            work.ratings
+            if criteria is None
+            else work.ratings[work.ratings["measure"].isin(as_list(criteria))]
+        )
         selection, ratings = self._counted(work, ratings, None, where, systems, options)
         if relative := ", ".join(ratings.loc[ratings["kind"] == "relative", "measure"].unique()):
-            selection.notes.append(f"{relative}: the share of the other outputs in a comparison that an output beat.")
+            selection.notes.append(
+                f"{relative}: the share of the other outputs in a comparison that an output beat."
+            )
         return selection, ratings
 
     def _single_ratings(
@@ -140,7 +183,9 @@ class RatingStatistics(ErrorRates, Reading):
         selection, ratings = self._counted_ratings(criteria, where, systems, options)
         selection.notes.append(_INDEPENDENT)
         if self._work().per_output(ratings).groupby("measure")["weight"].nunique().max() > 1:
-            selection.warn("This method ignores that the outputs were drawn with unequal chances. The mean ratings do not.")
+            selection.warn(
+                "This method ignores that the outputs were drawn with unequal chances. The mean ratings do not."
+            )
         return selection, final(ratings, [*OUTPUT, "measure"])
 
     def _tukey(
@@ -165,7 +210,9 @@ class RatingStatistics(ErrorRates, Reading):
         by_output = outputs.pivot(index=["system", "position"], columns="measure", values="score")
         if not criteria:
             cells = selection.cells()
-            index = pd.MultiIndex.from_arrays([np.array(selection.systems)[cells[0]], cells[1]], names=["system", "position"])
+            index = pd.MultiIndex.from_arrays(
+                [np.array(selection.systems)[cells[0]], cells[1]], names=["system", "position"]
+            )
             by_output = pd.DataFrame(index=index)
         rows, positions = locate(selection, by_output.index.to_frame(index=False))
         wanted = np.zeros_like(selection.outputs)
@@ -176,10 +223,17 @@ class RatingStatistics(ErrorRates, Reading):
             self._ensure(selection, metric.scorer, wanted, metric.label, options)
             statistics = selection.study.statistics(metric.scorer, selection.systems)
             if level == "output":
-                values[name] = np.where(rows >= 0, text_scores(metric, statistics)[rows, positions], np.nan) if wanted.any() else np.nan
+                values[name] = (
+                    np.where(rows >= 0, text_scores(metric, statistics)[rows, positions], np.nan)
+                    if wanted.any()
+                    else np.nan
+                )
                 continue
             # A system that is only partly scored has no score.
-            eligible = wanted & (selection.study.measured(metric.scorer, selection.systems) | selection.study.pending(metric.scorer, selection.systems))
+            eligible = wanted & (
+                selection.study.measured(metric.scorer, selection.systems)
+                | selection.study.pending(metric.scorer, selection.systems)
+            )
             scores = {
                 system: float(metric.score(own[kept].sum(axis=0)))
                 for system, own, kept in zip(selection.systems, statistics, eligible, strict=True)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.api.base import DatasetBase, checked_name, warn
+from workbench.api.base import DatasetBase, warn
+from workbench.arguments import checked_name
 from workbench.errors import AlignmentWarning, WorkbenchError, unknown
 from workbench.intake import MATCHED, Intake
 from workbench.readers import Columns

@@ -7,9 +7,10 @@ from typing import Any, Unpack
 import pandas as pd
 
 from workbench.analysis.flag_rates import FLAG_RATES
-from workbench.api.base import Names, Options, Where, as_list, resampling
+from workbench.api.base import Names, Options, Where, resampling
 from workbench.api.human import HumanEvaluation
 from workbench.api.showing import Showing
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError
 from workbench.export import tables
 from workbench.views.report import Report

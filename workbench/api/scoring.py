@@ -12,8 +12,9 @@ from workbench.analysis.fields import Positions
 from workbench.analysis.intervals import MIN_INPUTS
 from workbench.analysis.scores import Scored, slice_difference, slice_scores, standings, text_scores
 from workbench.analysis.significance import holm
-from workbench.api.base import Names, Options, Selection, Where, as_list, resampling
+from workbench.api.base import Names, Options, Selection, Where, resampling
 from workbench.api.filtering import Filtering, check_applies, lacking
+from workbench.arguments import as_list
 from workbench.errors import CoverageWarning, WorkbenchError
 from workbench.faithfulness import Method
 from workbench.metrics import DEFAULT_METRICS

@@ -2,8 +2,9 @@
 
 from typing import Any, Unpack
 
-from workbench.api.base import Names, Options, Where, as_list
+from workbench.api.base import Names, Options, Where
 from workbench.api.duel import Duels
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError, unknown
 from workbench.views.html import render, standalone
 from workbench.views.leaderboard import leaderboard_html

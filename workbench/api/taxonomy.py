@@ -9,8 +9,8 @@ import pandas as pd
 from workbench.annotation import taxonomies
 from workbench.annotation.taxonomies import ErrorType
 from workbench.annotation.work import error_types
-from workbench.api.base import as_list
 from workbench.api.judging import Judging
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError, unknown
 from workbench.store import catalog, people
 from workbench.study import Study

@@ -8,9 +8,10 @@ import pandas as pd
 
 from workbench.analysis.fields import Mask
 from workbench.analysis.scores import Scored
-from workbench.api.base import Names, Options, Selection, Where, as_list
+from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.human import HumanEvaluation
 from workbench.api.reading import Reading
+from workbench.arguments import as_list
 from workbench.errors import WorkbenchError, unknown
 from workbench.faithfulness import Method
 from workbench.intake import TEXT_TO_RDF
