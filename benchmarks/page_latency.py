@@ -108,20 +108,29 @@ def main() -> None:
     folder = DATA / "webnlg2020" / "en"
     with tempfile.TemporaryDirectory() as scratch, launch_browser(shutil.which("chromium")) as browser:
         store, start = Path(scratch, "study.duckdb"), time.perf_counter()
-        server = Server(store, "serve", folder / "test.xml", *(folder / "outputs").glob("*.txt"), "--name", "webnlg")
+        server = Server(
+            store, "serve", folder / "test.xml", *(folder / "outputs").glob("*.txt"), "--name", "webnlg"
+        )
         page = browser.new_page()
         page.goto(server.url())
         page.locator('.wb-leaderboard [data-metric="ter"] b').nth(15).wait_for()
-        print(f"From files to a leaderboard of three metrics: {time.perf_counter() - start:.1f} s (target 60 s)")
+        print(
+            f"From files to a leaderboard of three metrics: {time.perf_counter() - start:.1f} s (target 60 s)"
+        )
         server.stop()
         kept = Path(shutil.copy(store, tempfile.mkdtemp()))
     times = latencies(kept, rounds)
     shutil.rmtree(kept.parent)
-    times["any page or filter"] = [each for name, own in times.items() if name != "next example" for each in own]
+    times["any page or filter"] = [
+        each for name, own in times.items() if name != "next example" for each in own
+    ]
     for name, own in times.items():
         median, tail = 1000 * np.percentile(own, [50, 95])
         print(f"{name:24}median {median:5.0f} ms   95th percentile {tail:5.0f} ms   n = {len(own)}")
-    met = np.percentile(times["next example"], 95) < 0.2 and np.percentile(times["any page or filter"], 95) < 0.7
+    met = (
+        np.percentile(times["next example"], 95) < 0.2
+        and np.percentile(times["any page or filter"], 95) < 0.7
+    )
     sys.exit(0 if met else "A target was missed: 200 ms for the next example, 700 ms for a page or filter.")
 
 

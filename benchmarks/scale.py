@@ -23,7 +23,12 @@ from tabulate import tabulate
 from workbench import Workbench
 
 # Seconds, at the largest size. Memory must stay under 4 GB throughout.
-TARGETS = {"import": 60, "BLEU, chrF++ and TER": 600, "workbench scores --by category": 5, "page: next example": 0.3}
+TARGETS = {
+    "import": 60,
+    "BLEU, chrF++ and TER": 600,
+    "workbench scores --by category": 5,
+    "page: next example": 0.3,
+}
 MOST_GIGABYTES = 4
 
 
@@ -40,7 +45,10 @@ def command(store: Path, *arguments: object) -> tuple[float, float]:
 
 def commands(folder: Path, store: Path, copies: int) -> Iterator[tuple[str, tuple[float, float]]]:
     inputs, outputs = write_study(folder, copies)
-    first, second = command(store, "add-dataset", "webnlg", inputs), command(store, "add-system", "webnlg", *outputs)
+    first, second = (
+        command(store, "add-dataset", "webnlg", inputs),
+        command(store, "add-system", "webnlg", *outputs),
+    )
     yield "import", (first[0] + second[0], max(first[1], second[1]))
     yield "BLEU, chrF++ and TER", command(store, "scores", "webnlg", "--resamples", 0)
     for name, *arguments in [
@@ -107,7 +115,9 @@ def main() -> None:
                 record(f"page: {name}", float(np.percentile(times, 95)))
     header = ["", *(f"{copies * 16 * 1779:,} outputs" for copies in arguments.copies)]
     print(tabulate([[name, *cells] for name, cells in table.items()], header, "github"))
-    missed = [name for name, limit in TARGETS.items() if seconds[name] > limit] + ["memory"] * (peak > MOST_GIGABYTES)
+    missed = [name for name, limit in TARGETS.items() if seconds[name] > limit] + ["memory"] * (
+        peak > MOST_GIGABYTES
+    )
     sys.exit(f"Missed: {', '.join(missed)}." if missed else 0)
 
 

@@ -18,6 +18,8 @@ def add_awkward(wb, emoji=EMOJI):
         for number in range(40)
     ]
     dataset = wb.add_dataset("<em>$d$</em>", rows)
-    dataset.add_system(NAME, [f"{TEXT} {emoji}" if n < 20 else row["references"][0] for n, row in enumerate(rows)])
+    dataset.add_system(
+        NAME, [f"{TEXT} {emoji}" if n < 20 else row["references"][0] for n, row in enumerate(rows)]
+    )
     dataset.add_system(OTHER, [f"=1+1 Oslo is in Norway, and ranks {n}. {TEXT}" for n in range(40)])
     return dataset

@@ -29,7 +29,9 @@ def error_rates(metric, pair, size, runs):
         least, most = difference_interval(metric, sample, Resampling(seed=run))
         mixed = np.where(chance.random((size, 1, 1)) < 0.5, sample, sample[:, ::-1])
         (p,) = paired_p_values(metric, mixed, [(0, 1)], run)
-        outcomes.append([np.mean((low <= truth) & (truth <= high)), least <= truth[0] - truth[1] <= most, p < LEVEL])
+        outcomes.append(
+            [np.mean((low <= truth) & (truth <= high)), least <= truth[0] - truth[1] <= most, p < LEVEL]
+        )
     return np.mean(outcomes, axis=0)
 
 
@@ -45,7 +47,9 @@ def false_alarms(dataset, searched, runs):
     """The share of runs that find anything once the inputs' fields are shuffled."""
     slices = candidates(dataset._study().fields, np.arange(len(dataset)))
     orders = (np.random.default_rng(run).permutation(len(dataset)) for run in range(runs))
-    return np.mean([bool(findings.search([(m, values[order]) for m, values in searched], slices)) for order in orders])
+    return np.mean(
+        [bool(findings.search([(m, values[order]) for m, values in searched], slices)) for order in orders]
+    )
 
 
 def planted_rank(dataset, system, where):

@@ -52,14 +52,20 @@ def measure_on(
         raise
     except Exception as error:  # Dask's failures have no common base class
         cause = str(error).partition("\n")[0] or type(error).__name__
-        raise WorkbenchError(f"The cluster at {address} failed: {cause}. What was finished is saved.") from error
+        raise WorkbenchError(
+            f"The cluster at {address} failed: {cause}. What was finished is saved."
+        ) from error
 
 
-def _on_worker(packed: bytes, key: str, measure: Callable[[Scorer, Work], Measurements], batch: Work) -> Measurements:
+def _on_worker(
+    packed: bytes, key: str, measure: Callable[[Scorer, Work], Measurements], batch: Work
+) -> Measurements:
     with _ONE_AT_A_TIME:
         scorer = _unpacked(packed)
         if scorer.key != key:
-            raise WorkbenchError(f"A worker would compute {scorer.key}, not {key}. Install the same versions on it.")
+            raise WorkbenchError(
+                f"A worker would compute {scorer.key}, not {key}. Install the same versions on it."
+            )
         return measure(scorer, batch)
 
 

@@ -83,7 +83,12 @@ def run(
 
 
 def complete(
-    study: Study, scorer: Scorer, systems: Sequence[str], wanted: Mask, label: str, scheduler: str | None = None
+    study: Study,
+    scorer: Scorer,
+    systems: Sequence[str],
+    wanted: Mask,
+    label: str,
+    scheduler: str | None = None,
 ) -> None:
     """Runs to the end, with a progress bar on standard error."""
     total = int((study.pending(scorer, systems) & wanted).sum())

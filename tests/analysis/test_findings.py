@@ -31,7 +31,9 @@ def test_overlapping_findings_merge(webnlg):
 
 
 def test_a_filter_stays_in_the_links(webnlg):
-    for row in webnlg.findings(where={"size": [2, 3, 4], "predicate": ["birthPlace", "location"]}).itertuples():
+    for row in webnlg.findings(
+        where={"size": [2, 3, 4], "predicate": ["birthPlace", "location"]}
+    ).itertuples():
         assert len(webnlg.inputs(row.where)) == row.n
 
 

@@ -15,7 +15,9 @@ RATE = Metric("rate", "Rate", None, lambda sums: sums[..., 0] / sums[..., 1], ra
 
 @pytest.mark.parametrize(("name", "size"), [("bleu", 15), ("ter", 100)])
 def test_intervals_cover_and_tests_hold_their_level(webnlg, name, size):
-    covered, difference_covered, rejected = error_rates(*statistics_of(webnlg, name, ["bt5", "TGen"]), size, 400)
+    covered, difference_covered, rejected = error_rates(
+        *statistics_of(webnlg, name, ["bt5", "TGen"]), size, 400
+    )
     assert 0.92 <= covered <= 0.98
     assert 0.92 <= difference_covered <= 0.98
     assert 0.02 <= rejected <= 0.08
@@ -38,7 +40,9 @@ def test_p_values_agree_with_trying_every_swap(demo):
     metric, pair = statistics_of(demo, "bleu", ["terse", "rule-based"])
     pair = pair[:10]
     gaps = [
-        abs(np.diff(metric.score(np.where(np.reshape(swaps, (-1, 1, 1)), pair[:, ::-1], pair).sum(axis=0)))[0])
+        abs(
+            np.diff(metric.score(np.where(np.reshape(swaps, (-1, 1, 1)), pair[:, ::-1], pair).sum(axis=0)))[0]
+        )
         for swaps in product([False, True], repeat=10)
     ]
     exact = np.mean(np.array(gaps) >= gaps[0] - 1e-9)
@@ -62,4 +66,6 @@ def test_two_items_share_a_letter_exactly_if_they_do_not_differ():
         chance = np.random.default_rng(seed)
         different = [pair for pair in combinations(range(7), 2) if chance.random() < 0.5]
         letters = group_letters(7, different)
-        assert [(a, b) for a, b in combinations(range(7), 2) if not set(letters[a]) & set(letters[b])] == different
+        assert [
+            (a, b) for a, b in combinations(range(7), 2) if not set(letters[a]) & set(letters[b])
+        ] == different

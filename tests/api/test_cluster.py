@@ -51,7 +51,9 @@ def test_a_killed_worker_changes_nothing(demo, local, scheduler, tmp_path, monke
 
     register_metric("letters", letters, version="1")
     monkeypatch.setattr(type(demo.metric("letters").scorer), "batch_size", 20)
-    pd.testing.assert_frame_equal(demo.output_scores("letters", scheduler=scheduler), local.output_scores("letters"))
+    pd.testing.assert_frame_equal(
+        demo.output_scores("letters", scheduler=scheduler), local.output_scores("letters")
+    )
     calls = [line.split() for line in log.read_text().splitlines()]
     assert killed.exists()
     assert len({process for process, _ in calls}) >= 2

@@ -15,7 +15,9 @@ def small(wb):
         ],
     )
     dataset.add_system("old", ["Oslo is a city.", "Lima is a city in Peru.", "Graz lies in Austria."])
-    dataset.add_system("new", ["Oslo is a city in Norway.", "Lima is a city in Chile.", "Graz lies in Austria."])
+    dataset.add_system(
+        "new", ["Oslo is a city in Norway.", "Lima is a city in Chile.", "Graz lies in Austria."]
+    )
     return dataset
 
 
@@ -43,7 +45,11 @@ def test_ngrams_that_only_one_gets_right(small):
 def test_what_a_checkpoint_fixed_and_broke(small, require_models):
     require_models(*get_method().models)
     changes = small.head_to_head("new", "old").changes.values.tolist()
-    assert changes == [["Oslo", "omission", "fixed"], ["Lima", "omission", "broke"], ["Lima", "hallucination", "broke"]]
+    assert changes == [
+        ["Oslo", "omission", "fixed"],
+        ["Lima", "omission", "broke"],
+        ["Lima", "hallucination", "broke"],
+    ]
 
 
 def test_charts_are_chart_objects(demo):
@@ -52,7 +58,9 @@ def test_charts_are_chart_objects(demo):
     scores = demo.scores("bleu", by="category").pivot(index="system", columns="category", values="score")
     figure = demo.plot("bleu", by="category", baseline="terse")
     rows = list(figure.layout.yaxis.ticktext)
-    assert figure.data[0].z[rows.index("embellisher")] == pytest.approx(scores.loc["embellisher"] - scores.loc["terse"])
+    assert figure.data[0].z[rows.index("embellisher")] == pytest.approx(
+        scores.loc["embellisher"] - scores.loc["terse"]
+    )
     with pytest.raises(WorkbenchError, match="needs a field"):
         demo.plot(kind="lines")
 

@@ -113,7 +113,9 @@ def test_only_new_texts_are_scored(demo, monkeypatch):
     texts = demo.outputs(systems=["terse"])["text"].tolist()
     demo.add_system("next", ["A new text.", *texts[1:]])
     measured, measure = [], runner.measure
-    monkeypatch.setattr(runner, "measure", lambda scorer, batch: measured.extend(batch.cases) or measure(scorer, batch))
+    monkeypatch.setattr(
+        runner, "measure", lambda scorer, batch: measured.extend(batch.cases) or measure(scorer, batch)
+    )
     score = demo.scores("bleu", systems=["next"])["score"].item()
     assert [case.texts for case in measured] == [["A new text."]]
     assert score == pytest.approx(oracle(demo, "bleu", "next", demo.inputs()).score)
@@ -151,4 +153,12 @@ def test_mistakes_are_named(demo, arguments, message):
 def test_importing_loads_no_model_library():
     code = "import sys; from workbench import Workbench; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not loaded & {"torch", "transformers", "streamlit", "numba", "sklearn", "statsmodels", "scipy.stats"}
+    assert not loaded & {
+        "torch",
+        "transformers",
+        "streamlit",
+        "numba",
+        "sklearn",
+        "statsmodels",
+        "scipy.stats",
+    }

@@ -30,8 +30,13 @@ def test_tables_for_reading(demo, cli, tmp_path):
 
 
 def test_mistakes_are_one_line(demo, cli, tmp_path):
-    assert cli("scores", "dmeo", succeeds=False).stderr == "Error: There is no dataset 'dmeo'. Choose from: demo.\n"
+    assert (
+        cli("scores", "dmeo", succeeds=False).stderr
+        == "Error: There is no dataset 'dmeo'. Choose from: demo.\n"
+    )
     assert "FIELD=VALUE" in cli("scores", "demo", "--where", "size", succeeds=False).stderr
-    result = CliRunner().invoke(main, ["scores", "demo"], env={"WORKBENCH_STORE": str(tmp_path / "typo.duckdb")})
+    result = CliRunner().invoke(
+        main, ["scores", "demo"], env={"WORKBENCH_STORE": str(tmp_path / "typo.duckdb")}
+    )
     assert "There is no store at" in result.stderr
     assert not (tmp_path / "typo.duckdb").exists()

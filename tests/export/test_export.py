@@ -35,7 +35,9 @@ def test_latex_compiles(awkward, tmp_path):
     parts = "\n\n".join(rf"\input{{part{number}}}" for number in range(len(results)))
     preamble = r"\documentclass{article}\usepackage{booktabs,tabularx,xcolor}"
     (tmp_path / "paper.tex").write_text(rf"{preamble}\begin{{document}}{parts}\end{{document}}")
-    done = subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, input=b"")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "paper.tex"], cwd=tmp_path, capture_output=True, input=b""
+    )
     assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
 
 
@@ -45,7 +47,9 @@ def test_the_best_is_bold_and_significance_is_marked(demo):
     assert r"embellisher & 84 & \textbf{46.44}\textsuperscript{a}" in latex
     assert rf"\textbf{{{table[table['metric'] == 'ter']['score'].min():.2f}}}" in latex
     assert latex.count(r"\textbf") == 2
-    assert r"\textsuperscript{{*}{*}{*}}" in tables.render(demo.compare("embellisher", "flan-t5-base"), "latex")
+    assert r"\textsuperscript{{*}{*}{*}}" in tables.render(
+        demo.compare("embellisher", "flan-t5-base"), "latex"
+    )
 
 
 def test_spreadsheets_hold_text_and_numbers(awkward, tmp_path):
@@ -62,7 +66,9 @@ def test_spreadsheets_hold_text_and_numbers(awkward, tmp_path):
 def test_markdown_reads_back_literally(awkward):
     table = awkward.outputs()[["system", "text"]].iloc[[0, -1]].assign(pipe="a | b")
     page = html.fromstring(MarkdownIt("js-default", {"html": True}).render(tables.render(table, "markdown")))
-    assert [[cell.text_content() for cell in row] for row in page.findall(".//tbody/tr")] == table.values.tolist()
+    assert [
+        [cell.text_content() for cell in row] for row in page.findall(".//tbody/tr")
+    ] == table.values.tolist()
 
 
 def test_figures(awkward, tmp_path, browser):
@@ -89,7 +95,14 @@ def test_the_report_opens_offline(awkward, cli, page, tmp_path):
     assert [url for url in requested if not url.startswith("data:")] == [page.url]
     assert page.evaluate("window.ran") is None
     best = awkward.leaderboard(seed=7).iloc[0]
-    for part in (TEXT, OTHER, f"{best['score']:.2f}", best["signature"], "seed was 7", "0 of 80 outputs are flagged"):
+    for part in (
+        TEXT,
+        OTHER,
+        f"{best['score']:.2f}",
+        best["signature"],
+        "seed was 7",
+        "0 of 80 outputs are flagged",
+    ):
         assert part in text
     assert awkward.findings(seed=7)["finding"][0] in text
     assert "omission" in page.text_content("#Tags + div")

@@ -52,7 +52,11 @@ def test_every_chart_leads_to_its_examples(demo, serve, page):
     page.locator(".wb-narrow button").first.click()
     expect(page.locator("#wb-place")).to_have_text(f"1 of {duel.ngrams['a_only'][0]}")
 
-    for chart, marks, count in [("One system", "rect", 14), ("By size", "symbol", 12), ("Two systems", "symbol", 14)]:
+    for chart, marks, count in [
+        ("One system", "rect", 14),
+        ("By size", "symbol", 12),
+        ("Two systems", "symbol", 14),
+    ]:
         visit(page, server.url("slices", {"chart": chart, **pair}))
         page.locator(f".mark-{marks}.role-mark path").last.click(force=True)
         expect(page.locator("#wb-place")).to_have_text(f"1 of {count}")
@@ -66,7 +70,9 @@ def test_flags_run_from_the_page(demo, serve, page, require_models):
     page.get_by_role("button", name="Flag 28 outputs").click()
     rate = page.locator('tr:has-text("terse") [data-metric="omission-rate"] b')
     expect(rate).to_be_visible(timeout=180_000)
-    expect(rate).to_have_text(f"{demo.scores('omission-rate', None, {'category': 'Book'}, 'terse')['score'][0]:.3f}")
+    expect(rate).to_have_text(
+        f"{demo.scores('omission-rate', None, {'category': 'Book'}, 'terse')['score'][0]:.3f}"
+    )
 
     page.get_by_role("button", name="Clear filters").click()
     expect(page.locator(".wb-leaderboard")).to_contain_text("not scored yet")

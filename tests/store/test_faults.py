@@ -58,7 +58,9 @@ def test_a_kill_loses_nothing(demo, wb, kind, require_models):
 def test_a_full_disk(demo, wb, tmp_path):
     demo.tag("terse", "2", "omission", annotator="a")
     chance = random.Random(0)
-    (outputs := tmp_path / "long.txt").write_text("".join(f"{chance.randbytes(3000).hex()}\n" for _ in range(84)))
+    (outputs := tmp_path / "long.txt").write_text(
+        "".join(f"{chance.randbytes(3000).hex()}\n" for _ in range(84))
+    )
 
     def fill_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -82,7 +84,9 @@ def test_a_read_only_store_can_be_read(demo, wb, what):
 
     def scores(metric):
         words = [sys.executable, "-m", "workbench", "scores", "demo", "--metrics", metric, "--store", wb.path]
-        return subprocess.Popen([*powerless, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            [*powerless, *words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
 
     try:
         stored, missing = scores("bleu"), scores("length")

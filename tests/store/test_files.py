@@ -22,7 +22,10 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
     with sqlite3.connect(other := tmp_path / "other.sqlite") as connection:
         connection.execute("CREATE TABLE meta (a)")
     refused(other, "not a workbench store")
-    for name, sql in {"a": "CREATE TABLE t (x INT)", "b": "CREATE TABLE meta AS SELECT 'someone else'"}.items():
+    for name, sql in {
+        "a": "CREATE TABLE t (x INT)",
+        "b": "CREATE TABLE meta AS SELECT 'someone else'",
+    }.items():
         with duckdb.connect(foreign := tmp_path / f"{name}.duckdb") as connection:
             connection.execute(sql)
         refused(foreign, "a DuckDB file, but not a workbench store")
