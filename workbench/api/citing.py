@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.api.managing import Managing
+from workbench.api.verifying import verify
 from workbench.errors import WorkbenchError, unknown
 from workbench.export.archive import read_archive, write_archive
 from workbench.snapshots import parts
@@ -36,7 +37,9 @@ class Citing(Managing):
         prefix = str(id).rpartition(":")[2].strip()
         found = snapshots.starting_with(self._database, prefix) if prefix else []
         if len(found) > 1:
-            raise WorkbenchError(f"Several snapshots start with '{id}': {', '.join(row[0] for row in found)}.")
+            raise WorkbenchError(
+                f"Several snapshots start with '{id}': {', '.join(row[0] for row in found)}."
+            )
         if not found:
             raise unknown("snapshot", id, self.snapshots()["id"])
         return Snapshot.from_row(found[0])
@@ -47,8 +50,6 @@ class Citing(Managing):
         Give its identifier, or its .json export; this store must then hold the same inputs and outputs.
         `attrs["verified"]` is true if every check is ok.
         """
-        from workbench.api.verifying import verify
-
         if not isinstance(snapshot, Snapshot):
             path = Path(snapshot).expanduser()
             snapshot = Snapshot.from_file(path) if path.suffix else self.snapshot(str(snapshot))
@@ -57,16 +58,9 @@ class Citing(Managing):
     def changes_since(self, id: str) -> list[str]:
         """How the store's dataset now differs from the one in a snapshot, in sentences."""
         content = self.snapshot(id).content
-        name, frozen = content["dataset"]["name"], {each["name"]: each["sha256"] for each in content["systems"]}
-        if name not in self.datasets:
+        if (name := content["dataset"]["name"]) not in self.datasets:
             return [f"The dataset {name} has been removed or renamed."]
-        inputs, systems = parts.current_checksums(current_study(self._database, name), list(frozen))
-        changes = [] if inputs == content["dataset"]["sha256"] else ["The inputs or their fields have changed."]
-        return changes + [
-            f"{system} has been {'replaced' if system in systems else 'removed or renamed'}."
-            for system, digest in frozen.items()
-            if systems.get(system) != digest
-        ]
+        return self[name]._changes_since(content)
 
     def remove_snapshot(self, id: str) -> None:
         """Deletes a snapshot and its copy of the data, for good."""
@@ -82,9 +76,11 @@ class Citing(Managing):
 
     def _parts_of(self, snapshot: Snapshot) -> dict[str, bytes]:
         """Its own copies or else, whatever their names, the same data among the datasets."""
+        content = snapshot.content
         try:
-            described = [snapshot.content["dataset"], *snapshot.content["systems"], *snapshot.content["metrics"]]
+            described = [content["dataset"], *content["systems"], *content["metrics"]]
             wanted = {each["sha256"] for each in described} - {None}
+            frozen, metrics = ([each["name"] for each in content[kind]] for kind in ("systems", "metrics"))
         except (KeyError, TypeError):
             return {}
         found = snapshots.parts(self._database, list(wanted))
@@ -94,4 +90,7 @@ class Citing(Managing):
             for part in (parts.of_inputs(study), *(parts.of_outputs(study, system) for system in systems)):
                 if (digest := parts.checksum(part)) in wanted:
                     found.setdefault(digest, part)
+            if set(frozen) <= set(systems):
+                for part in (self[name]._current_basis(metric, frozen) for metric in metrics):
+                    found.setdefault(parts.checksum(part), part)
         return found

@@ -15,6 +15,7 @@ from workbench.scorer import Metric, RecordedScorer
 from workbench.snapshots import parts
 from workbench.snapshots.snapshot import FORMAT, Snapshot, as_content, identifier_of
 from workbench.store import snapshots
+from workbench.study import Study
 
 _PACKAGES = ("d2t-workbench", "sacrebleu", "nltk", "numpy", "scipy", "torch", "transformers")
 
@@ -59,20 +60,42 @@ class Freezing(TextToRdf):
                 {"name": name, "outputs": int(present.sum()), "sha256": keep(parts.of_outputs(study, name))}
                 for name, present in zip(names, study.present(names), strict=True)
             ],
-            "metrics": [{**_described(m), "sha256": keep(_basis(selection, names, m))} for m in chosen],
+            "metrics": [{**_described(m), "sha256": keep(_basis(study, names, m))} for m in chosen],
             "settings": _settings(selection, as_list(by), where, options),
         }
         asked = [metric.name for metric in chosen]
         content |= self._frozen_results(asked, names, content["settings"], options.get("compute", True))
 
-        now = self._select(None, names, {})
-        bases = [_basis(now, names, metric) for metric in self._metrics(now, asked, options)]
-        if now.study.row != study.row or any(basis and parts.checksum(basis) not in kept for basis in bases):
+        if self._study().row != study.row or self._changes_since(content):
             raise WorkbenchError(f"The dataset '{self.name}' changed meanwhile. Take the snapshot again.")
         identifier = identifier_of(content)
         software = json.dumps({name: version(name) for name in _PACKAGES})
         snapshots.add(self._database, identifier, parts.canonical(content).decode(), software, kept)
         return Snapshot.from_row(snapshots.starting_with(self._database, identifier)[0])
+
+    def _changes_since(self, content: dict[str, Any]) -> list[str]:
+        frozen = {each["name"]: each["sha256"] for each in content["systems"]}
+        inputs, systems = parts.current_checksums(self._study(), list(frozen))
+        changes = (
+            [] if inputs == content["dataset"]["sha256"] else ["The inputs or their fields have changed."]
+        )
+        changes += [
+            f"{system} has been {'replaced' if system in systems else 'removed or renamed'}."
+            for system, digest in frozen.items()
+            if systems.get(system) != digest
+        ]
+        return changes or [
+            f"What {metric['label']} rests on has changed."
+            for metric in content["metrics"]
+            if metric["sha256"]
+            and parts.checksum(self._current_basis(metric["name"], list(frozen))) != metric["sha256"]
+        ]
+
+    def _current_basis(self, metric: str, systems: list[str]) -> bytes:
+        """Empty if the dataset no longer has the metric."""
+        study = self._study()
+        found = self._own_metrics(study).get(metric)
+        return (found and _basis(study, systems, found)) or b""
 
     def _frozen_results(
         self, metrics: list[str], systems: list[str], settings: dict[str, Any], compute: bool = True
@@ -97,10 +120,10 @@ def _described(metric: Metric) -> dict[str, Any]:
     }
 
 
-def _basis(selection: Selection, systems: list[str], metric: Metric) -> bytes | None:
+def _basis(study: Study, systems: list[str], metric: Metric) -> bytes | None:
     """What the metric rests on besides the texts: people's judgements, imported scores or an estimator."""
     if isinstance(metric.scorer, RecordedScorer):
-        return parts.of_statistics(selection.study.statistics(metric.scorer, systems))
+        return parts.of_statistics(study.statistics(metric.scorer, systems))
     return getattr(metric.scorer, "saved", None)
 
 
@@ -110,7 +133,8 @@ def _settings(selection: Selection, by: list[str], where: Where, options: Option
     return {
         "by": by,
         "where": {
-            key: [spelling(value) for value in as_list(values)] for key, values in (where or {}).items()
+            key: sorted(map(spelling, [None] if values is None else as_list(values)))
+            for key, values in (where or {}).items()
         },
         # A filter on tags or flags may keep other inputs tomorrow.
         "input_ids": None if selection.inputs.all() else chosen,

@@ -4,12 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from workbench.cli import citing
 from workbench.cli.shared import command, on_dataset, prints_table, systems_option
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from workbench import Dataset
+
+__all__ = ["citing", "triples"]
 
 
 @command()

@@ -7,8 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
 
 from workbench.errors import WorkbenchError
 from workbench.store import archive, catalog, schema
@@ -38,7 +37,7 @@ def read_archive(database: Database, source: Path) -> list[str]:
         files = _files(layout, Path(folder))
         try:
             with zipfile.ZipFile(source) as zipped:
-                _unpack(zipped, json.loads(zipped.read(MANIFEST)), layout, files, source)
+                _unpack(zipped, layout, files, source)
         except OSError as error:
             raise WorkbenchError(f"Cannot read {source}: {error.strerror or error}.") from error
         except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError, AttributeError) as error:
@@ -60,7 +59,12 @@ def _pack(database: Database, folder: Path, draft: Path) -> None:
         "format": schema.current_format(),
         "datasets": datasets,
         "tables": {
-            table: {"file": file.name, "rows": rows[table], "sha256": _checksum(file), "columns": layout[table]}
+            table: {
+                "file": file.name,
+                "rows": rows[table],
+                "sha256": _checksum(file),
+                "columns": layout[table],
+            }
             for table, file in files.items()
         },
     }
@@ -70,9 +74,10 @@ def _pack(database: Database, folder: Path, draft: Path) -> None:
             zipped.write(file, file.name)
 
 
-def _unpack(
-    zipped: zipfile.ZipFile, manifest: Any, layout: archive.Layout, files: dict[str, Path], source: Path
-) -> None:
+def _unpack(zipped: zipfile.ZipFile, layout: archive.Layout, files: dict[str, Path], source: Path) -> None:
+    # An archive that was unpacked and packed again has its files in a folder.
+    members = {PurePosixPath(name).name: name for name in zipped.namelist()}
+    manifest = json.loads(zipped.read(members.get(MANIFEST, MANIFEST)))
     if manifest["application"] != schema.APPLICATION:
         raise ValueError("another program wrote it")
     columns = {table: about["columns"] for table, about in manifest["tables"].items()}
@@ -82,7 +87,7 @@ def _unpack(
             f"{manifest['version']}; a later version can then open that store."
         )
     for table, file in files.items():
-        with zipped.open(file.name) as packed, file.open("wb") as unpacked:
+        with zipped.open(members.get(file.name, file.name)) as packed, file.open("wb") as unpacked:
             shutil.copyfileobj(packed, unpacked)
         if _checksum(file) != manifest["tables"][table]["sha256"]:
             raise ValueError(f"{file.name} does not have its checksum")
