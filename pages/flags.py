@@ -4,9 +4,11 @@ import streamlit as st
 
 from workbench.dashboard import display, flag_views, runs, state
 from workbench.dashboard.context import open_page
+from workbench.dashboard.tagging import review_queue
 
 VIEWS = {
     "Rates": flag_views.rates,
+    "Review": review_queue,
     "By predicate": flag_views.predicates,
     "Templates": flag_views.templates,
 }

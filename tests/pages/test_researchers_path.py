@@ -45,7 +45,7 @@ def walk(page, serve, wb, name, system, *command):
 
 
 def tag_first_fact_as_omitted(page):
-    page.locator(".wb-tagger .wb-word").first.wait_for()
+    page.locator(".wb-tagger .wb-judged").wait_for()
     page.keyboard.press("ArrowDown")
     page.keyboard.press("1")
     expect(page.locator(".wb-tag")).to_contain_text("omission")

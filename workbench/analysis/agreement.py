@@ -63,7 +63,10 @@ def cohen_kappas(matrix: pd.DataFrame) -> list[tuple[str, str, int, float]]:
 
 
 def is_categorical(judgements: pd.DataFrame) -> bool:
-    return judgements["kind"].iloc[0] not in ("slider", "relative") and judgements["score"].nunique() <= _MOST_CATEGORIES
+    return (
+        judgements["kind"].iloc[0] not in ("slider", "relative")
+        and judgements["score"].nunique() <= _MOST_CATEGORIES
+    )
 
 
 def agreement(judgements: pd.DataFrame, resampling: Resampling) -> dict[str, Any]:
@@ -88,7 +91,9 @@ def agreement(judgements: pd.DataFrame, resampling: Resampling) -> dict[str, Any
         sums = _alpha_sums(counts, points, matrix.index.get_level_values("input_id"))
         # The package holds a table of values by values for every output, which only a few values allow.
         if counts.size * len(domain) <= 2e7:
-            alpha = krippendorff.alpha(value_counts=counts.astype(int), value_domain=domain, level_of_measurement=level)  # type: ignore[arg-type]
+            alpha = krippendorff.alpha(
+                value_counts=counts.astype(int), value_domain=domain, level_of_measurement=level
+            )  # type: ignore[arg-type]
         else:
             alpha = _alpha(sums.sum(axis=0))
         low, high = bootstrap_interval(_alpha, sums[:, None], resampling)
@@ -100,7 +105,12 @@ def _alpha_sums(counts: Floats, points: Floats, input_ids: pd.Index) -> Floats:
     """For each input: the number of values, their sum, their squares' sum, and the disagreement within outputs."""
     raters, total, squares = counts.sum(axis=1), counts @ points, counts @ points**2
     within = (raters * squares - total**2) / (raters - 1)
-    return pd.DataFrame(np.column_stack([raters, total, squares, within])).groupby(input_ids.to_numpy()).sum().to_numpy()
+    return (
+        pd.DataFrame(np.column_stack([raters, total, squares, within]))
+        .groupby(input_ids.to_numpy())
+        .sum()
+        .to_numpy()
+    )
 
 
 def _alpha(sums: Floats) -> Floats:

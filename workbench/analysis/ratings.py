@@ -49,7 +49,10 @@ class Tukey:
         if not self.is_testable:
             return [""] * len(self.groups)
         different = self._deltas > self._margins
-        return group_letters(len(self.groups), zip(self._first[different].tolist(), self._second[different].tolist(), strict=True))
+        return group_letters(
+            len(self.groups),
+            zip(self._first[different].tolist(), self._second[different].tolist(), strict=True),
+        )
 
     def pairs(self) -> pd.DataFrame:
         if not self.is_testable:
@@ -68,7 +71,9 @@ class Tukey:
         )
 
 
-def correlation(x: pd.Series, y: pd.Series, method: str, inputs: Floats | None, resampling: Resampling) -> dict[str, Any]:
+def correlation(
+    x: pd.Series, y: pd.Series, method: str, inputs: Floats | None, resampling: Resampling
+) -> dict[str, Any]:
     """n, r, low, high and p over the pairs that are known. The interval resamples `inputs`, or else is Fisher's."""
     from scipy import stats
 

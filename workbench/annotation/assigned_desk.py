@@ -1,10 +1,10 @@
 """An annotator's assignment. It trusts nothing that the browser sends, and sends nothing that would unblind."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from workbench.annotation.desk import JUDGED, WHOSE, Desk, Message, output_of, shown
+from workbench.annotation.desk import JUDGED, Desk, Message, output_of, shown
 from workbench.errors import WorkbenchError
 from workbench.store import people
 from workbench.store.database import Database
@@ -43,8 +43,14 @@ class AssignedDesk(Desk):
             return super().answer(request)
         if operation != "open":
             raise WorkbenchError("The screening questions come first.")
-        questions = [{"question": each["question"], "options": each["options"]} for each in self._design["screening"]]
-        return {**self._greeting(), "screening": questions if passed is None else [], "closed": passed is False}
+        questions = [
+            {"question": each["question"], "options": each["options"]} for each in self._design["screening"]
+        ]
+        return {
+            **self._greeting(),
+            "screening": questions if passed is None else [],
+            "closed": passed is False,
+        }
 
     def opening(self) -> Message:
         marks = people.latest(self.database, "tag", self.dataset, kind=["reviewed"], **self._among)
@@ -97,23 +103,27 @@ class AssignedDesk(Desk):
             if isinstance(event, Mapping) and str(event.get("change")) not in answer["refused"]
             if "criterion" not in event and event["mark"]["kind"] == "revealed"
         }
-        return answer | {"revealed": [item for index in revealed for item in self.items(range(index, index + 1))]}
+        return answer | {
+            "revealed": [item for index in revealed for item in self.items(range(index, index + 1))]
+        }
 
-    def checked_tables(self, changes: list[tuple[str, Row]]) -> Sequence[str]:
-        return ("tag", "rating") if self._first else ("tag",)
-
-    def check(self, table: str, row: Row, earlier: Sequence[Row]) -> None:
-        own = {each["id"]: each for each in earlier if all(each[name] == row[name] for name in WHOSE)}
-        if table == "tag" and row["id"] not in own and people.history(self.database, "tag", self.dataset, id=[row["id"]]):
+    def check(self, table: str, row: Row, own: Mapping[str, Row]) -> None:
+        super().check(table, row, own)
+        if (
+            table == "tag"
+            and row["id"] not in own
+            and people.history(self.database, "tag", self.dataset, id=[row["id"]])
+        ):
             raise WorkbenchError("That tag is not part of this assignment.")
         standing = [each for each in own.values() if not each["deleted"]]
         is_revealed = any(each["kind"] == "revealed" for each in own.values())
         if row.get("criterion") in self._first and is_revealed:
-            raise WorkbenchError(f"{row['criterion']} is judged before the data is shown, and cannot be changed now.")
+            raise WorkbenchError(
+                f"{row['criterion']} is judged before the data is shown, and cannot be changed now."
+            )
         if row["kind"] == "revealed" and not {each.get("criterion") for each in standing} >= set(self._first):
             raise WorkbenchError(f"Rate {' and '.join(self._first)} before looking at the data.")
-        old = own.get(row["id"], row)
-        if old["kind"] != row["kind"] or (row["kind"] == "revealed" and row["deleted"]):
+        if row["kind"] == "revealed" and row["deleted"]:
             raise WorkbenchError("That cannot be taken back.")
 
     def _greeting(self) -> Message:
@@ -132,7 +142,12 @@ class AssignedDesk(Desk):
         if not is_complete or any(a not in q["options"] for a, q in zip(answers, questions, strict=True)):
             raise WorkbenchError("Answer every question.")
         passed = all(q["answer"] in (None, a) for a, q in zip(answers, questions, strict=True))
-        row = {"campaign": self._campaign, "annotator": self._annotator, "answers": json.dumps(answers), "passed": passed}
+        row = {
+            "campaign": self._campaign,
+            "annotator": self._annotator,
+            "answers": json.dumps(answers),
+            "passed": passed,
+        }
         with self.database.write():
             # The first answers stand: there is no second guess.
             if self._passed() is None:

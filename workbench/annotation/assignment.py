@@ -14,7 +14,9 @@ class Task(NamedTuple):
     unit: int
 
 
-def latin_squares(inputs: int, systems: int, annotators: int, overlap: int, random: np.random.Generator) -> list[Task]:
+def latin_squares(
+    inputs: int, systems: int, annotators: int, overlap: int, random: np.random.Generator
+) -> list[Task]:
     """In each square an annotator meets each system once, on different inputs, and no output is judged twice.
 
     On the `overlap` inputs everyone judges the same output, so that their agreement can be measured.
@@ -32,7 +34,9 @@ def latin_squares(inputs: int, systems: int, annotators: int, overlap: int, rand
         symbols, shifts = random.permutation(side), random.permutation(side)
         for row, unit in enumerate(rest[start : start + side]):
             met = (int(symbols[(row + shift) % side]) for shift in shifts[:annotators])
-            tasks += [Task(annotator, system, unit) for annotator, system in enumerate(met) if system < systems]
+            tasks += [
+                Task(annotator, system, unit) for annotator, system in enumerate(met) if system < systems
+            ]
     return tasks
 
 
@@ -48,7 +52,9 @@ def deal(
     seen: Counter[tuple[int, object]] = Counter()
     for index, unit in enumerate(random.permutation(len(outputs)).tolist()):
         system, input_id = outputs[unit]
-        loads = [(seen[each, input_id], seen[each, system], seen[each, None], each) for each in range(annotators)]
+        loads = [
+            (seen[each, input_id], seen[each, system], seen[each, None], each) for each in range(annotators)
+        ]
         for annotator in range(annotators) if index < overlap else [min(loads)[-1]]:
             seen.update([(annotator, input_id), (annotator, system), (annotator, None)])
             yield Task(annotator, system, unit)

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
+from uuid import uuid4
 
 from workbench.annotation import taxonomies
 from workbench.annotation.criteria import Criterion, checked_value
@@ -17,7 +18,6 @@ from workbench.arguments import is_whole_number
 from workbench.errors import WorkbenchError
 from workbench.store import people
 from workbench.store.database import Database
-from workbench.store.keys import content_key
 from workbench.store.people import Row
 from workbench.study import current_study
 
@@ -66,8 +66,10 @@ class Desk(ABC):
     def resolve(self, reference: Any) -> Row:
         """The `JUDGED` columns of the output that an event is about."""
 
-    def check(self, table: str, row: Row, earlier: Sequence[Row]) -> None:
-        """Refuses a change, given the changes so far to the same input."""
+    def check(self, table: str, row: Row, own: Mapping[str, Row]) -> None:
+        """Refuses a change, given the latest form of each of its author's marks and ratings on that output."""
+        if own.get(row["id"], row)["kind"] != row["kind"]:
+            raise WorkbenchError("A mark cannot change its kind.")
 
     def work(self) -> Work:
         return Work(current_study(self.database, self.dataset))
@@ -105,35 +107,41 @@ class Desk(ABC):
                 except (KeyError, TypeError, ValueError, AttributeError):
                     name = event.get("change") if isinstance(event, Mapping) else None
                     refused[str(name)] = "The change is malformed."
-            accepted = self._accepted(changes, refused)
+            accepted = self._accepted(work, changes, refused)
             for table in ("tag", "rating"):
                 people.append(
                     self.database, table, self.dataset, [row for name, row in accepted if name == table]
                 )
         return {"refused": refused}
 
-    def _accepted(self, changes: list[tuple[str, Row]], refused: dict[str, str]) -> list[tuple[str, Row]]:
-        inputs = list({row["input_id"] for _, row in changes})
-        earlier = defaultdict(list)
-        for table in self.checked_tables(changes):
-            for row in people.history(self.database, table, self.dataset, input_id=inputs):
-                earlier[row["input_id"]].append(row)
+    def _accepted(
+        self, work: Work, changes: list[tuple[str, Row]], refused: dict[str, str]
+    ) -> list[tuple[str, Row]]:
+        among = {name: list({row[name] for _, row in changes}) for name in ("input_id", "annotator")}
+        stored, by_output = set(), defaultdict[tuple[Any, ...], dict[str, Row]](dict)
+        is_rated = any(self.criteria(work, row["campaign"]) for _, row in changes)
+        for table in ("tag", "rating") if is_rated else ("tag",):
+            for row in people.history(self.database, table, self.dataset, **among):
+                stored.add(row["change"])
+                by_output[_judging(row)][row["id"]] = row
         accepted = []
         for table, row in changes:
-            before = earlier[row["input_id"]]
-            if all(each["change"] != row["change"] for each in before):
-                try:
-                    self.check(table, row, before)
-                except WorkbenchError as error:
-                    refused[row["change"]] = str(error)
-                    continue
-                before.append(row)
-                accepted.append((table, row))
+            if row["change"] in stored:
+                continue
+            own = by_output[_judging(row)]
+            if table == "rating":
+                # One rating an output and annotator, from however many tabs.
+                same = (each["id"] for each in own.values() if each.get("criterion") == row["criterion"])
+                row["id"] = next(same, uuid4().hex)
+            try:
+                self.check(table, row, own)
+            except WorkbenchError as error:
+                refused[row["change"]] = str(error)
+                continue
+            stored.add(row["change"])
+            own[row["id"]] = row
+            accepted.append((table, row))
         return accepted
-
-    def checked_tables(self, changes: list[tuple[str, Row]]) -> Sequence[str]:
-        """The tables whose rows `check` needs."""
-        return ()
 
     def _change(self, work: Work, event: Message) -> tuple[str, Row]:
         row = self.resolve(event["ref"]) | {"change": _identifier(event["change"])}
@@ -142,8 +150,6 @@ class Desk(ABC):
         criterion = {each["name"]: each for each in self.criteria(work, row["campaign"])}[event["criterion"]]
         is_cleared = event["value"] is None
         return "rating", row | {
-            # One rating an output and annotator, from however many tabs.
-            "id": f"{content_key([*(row[name] for name in WHOSE), criterion['name']]):x}",
             "criterion": criterion["name"],
             "kind": criterion["kind"],
             "value": 0.0 if is_cleared else checked_value(criterion, event["value"]),
@@ -178,6 +184,10 @@ class Desk(ABC):
 
 def output_of(row: Mapping[Any, Any]) -> tuple[str, str, int]:
     return row["system"], row["input_id"], row["text_key"]
+
+
+def _judging(row: Row) -> tuple[Any, ...]:
+    return (*(row[name] for name in WHOSE), row["text_key"])
 
 
 def shown(own: Sequence[Row], others: Sequence[Row] = ()) -> Message:

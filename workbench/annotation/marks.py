@@ -1,13 +1,34 @@
-"""Checking a tag against the text and facts that it is about."""
+"""What there is to judge, and checking a tag against it."""
 
+from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
 
 from workbench.annotation.taxonomies import SEVERITIES
 from workbench.arguments import is_whole_number
 from workbench.errors import WorkbenchError, unknown
+from workbench.store import people
 from workbench.store.people import Row
+from workbench.study import Study
 
 MAX_NOTE_CHARACTERS = 10_000
+
+
+def judged_outputs(study: Study, outputs: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Row]:
+    """What there is to judge for each system and position. Where there is no such output, `text` is None."""
+    pairs = list(dict.fromkeys(outputs))
+    known = [name for name in dict(pairs) if name in study.systems or name in study.built_in_systems]
+    positions = np.unique(np.array([position for _, position in pairs], dtype=np.intp))
+    columns = {int(position): column for column, position in enumerate(positions)}
+    texts = dict(zip(known, study.texts(known, positions), strict=True))
+    return {
+        (system, position): people.judged(
+            system, item.id, item.triples, texts[system][columns[position]] if system in texts else None
+        )
+        for system, position in pairs
+        for item in [study.inputs[position]]
+    }
 
 
 def checked_target(text: str, facts: int, fact: Any, span: Any) -> Row:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from workbench.annotation import taxonomies
 from workbench.annotation.desk import WHOSE, Desk, Message, output_of, shown
+from workbench.annotation.marks import judged_outputs
 from workbench.annotation.work import CASUAL, FLAG_REVIEW, MAIN, SETTLED, TRAINING, error_types
-from workbench.api.judging import judged_outputs
 from workbench.faithfulness import Judgement, Method
 from workbench.store import people
 from workbench.store.database import Database
@@ -77,7 +77,11 @@ class OpenDesk(Desk):
         return [judged[pair] for pair in pairs]
 
     def is_own(self, row: Row) -> bool:
-        return (row["campaign"], row["stage"], row["annotator"]) == (self.campaign, self.stage, self.annotator)
+        return (row["campaign"], row["stage"], row["annotator"]) == (
+            self.campaign,
+            self.stage,
+            self.annotator,
+        )
 
     def is_shown(self, row: Row) -> bool:
         return row["stage"] != TRAINING and "criterion" not in row
@@ -85,7 +89,9 @@ class OpenDesk(Desk):
     def resolve(self, reference: Any) -> Row:
         if not all(isinstance(reference[name], str) for name in (*WHOSE, "text")):
             raise TypeError(reference)
-        judged = people.judged(reference["system"], reference["input_id"], json.loads(reference["triples"]), reference["text"])
+        judged = people.judged(
+            reference["system"], reference["input_id"], json.loads(reference["triples"]), reference["text"]
+        )
         return judged | {name: reference[name] for name in WHOSE}
 
 
@@ -95,13 +101,19 @@ class FlagDesk(OpenDesk):
     mode = "flags"
     campaign = FLAG_REVIEW
 
-    def __init__(self, database: Database, dataset: str, queue: pd.DataFrame, annotator: str, method: Method) -> None:
+    def __init__(
+        self, database: Database, dataset: str, queue: pd.DataFrame, annotator: str, method: Method
+    ) -> None:
         super().__init__(database, dataset, queue, annotator)
         self._method = method
 
     def opening(self) -> Message:
         marks = self.work().marks
-        own = marks[marks["kind"].isin(["confirmed", "rejected"]) & (marks["annotator"] == self.annotator) & ~marks["stale"]]
+        own = marks[
+            marks["kind"].isin(["confirmed", "rejected"])
+            & (marks["annotator"] == self.annotator)
+            & ~marks["stale"]
+        ]
         decided = pd.MultiIndex.from_frame(own[["system", "input_id", "type"]])
         is_done = pd.MultiIndex.from_frame(self.queue[["system", "input_id", "flag"]]).isin(decided)
         return {**super().opening(), "start": int(is_done.argmin()), "done": is_done.nonzero()[0].tolist()}
@@ -130,7 +142,10 @@ def _findings(judgement: Judgement, flag: str, types: Sequence[taxonomies.ErrorT
 
     if flag == "omission":
         return [
-            {"type": type_for("omission" if fact.status == "omitted" else "intrinsic-hallucination"), "fact": index}
+            {
+                "type": type_for("omission" if fact.status == "omitted" else "intrinsic-hallucination"),
+                "fact": index,
+            }
             | {"what": fact.status, "evidence": fact.evidence}
             for index, fact in enumerate(judgement.facts)
             if fact.status != "said"
@@ -140,7 +155,9 @@ def _findings(judgement: Judgement, flag: str, types: Sequence[taxonomies.ErrorT
         | {"what": span.kind, "evidence": span.evidence}
         for span in judgement.unsupported
     ]
-    return spans or [{"type": type_for("hallucination"), "what": "unsupported", "evidence": judgement.evidence}]
+    return spans or [
+        {"type": type_for("hallucination"), "what": "unsupported", "evidence": judgement.evidence}
+    ]
 
 
 class SettlingDesk(OpenDesk):
@@ -149,7 +166,9 @@ class SettlingDesk(OpenDesk):
     mode = "settle"
     stage = SETTLED
 
-    def __init__(self, database: Database, dataset: str, queue: pd.DataFrame, annotator: str, campaign: str) -> None:
+    def __init__(
+        self, database: Database, dataset: str, queue: pd.DataFrame, annotator: str, campaign: str
+    ) -> None:
         super().__init__(database, dataset, queue, annotator)
         self.campaign = campaign
 
@@ -160,11 +179,20 @@ class SettlingDesk(OpenDesk):
         is_done = pd.MultiIndex.from_frame(self.queue[keys]).isin(pd.MultiIndex.from_frame(settled[keys]))
         opening = super().opening()
         criteria = [{**each, "before_data": False} for each in opening["criteria"]]
-        return {**opening, "criteria": criteria, "start": int(is_done.argmin()), "done": is_done.nonzero()[0].tolist()}
+        return {
+            **opening,
+            "criteria": criteria,
+            "start": int(is_done.argmin()),
+            "done": is_done.nonzero()[0].tolist(),
+        }
 
     def outputs(self, study: Study, entries: pd.DataFrame) -> list[Row]:
         standing = self.standing(entries["input_id"].tolist(), campaign=[self.campaign])
-        return [standing[output_of(entry)][0] for entry in entries.to_dict("records") if standing[output_of(entry)]]
+        return [
+            standing[output_of(entry)][0]
+            for entry in entries.to_dict("records")
+            if standing[output_of(entry)]
+        ]
 
     def is_shown(self, row: Row) -> bool:
         return row["campaign"] == self.campaign and row["stage"] != TRAINING

@@ -32,7 +32,11 @@ class Sample:
 
 
 def describe(method: dict[str, Any]) -> str:
-    strata = f"stratified by {' and '.join(method['by'])} ({method['allocation']})" if method["by"] else "at random"
+    strata = (
+        f"stratified by {' and '.join(method['by'])} ({method['allocation']})"
+        if method["by"]
+        else "at random"
+    )
     return f"{method['n']:,} of {method['population']:,} {method['unit']}, {strata}, seed {method['seed']}"
 
 
@@ -59,4 +63,8 @@ def draw(
     edges = np.floor(np.round(np.cumsum(expected), 9) + random.random()).astype(int)
     counts = np.diff(edges, prepend=0)
     members = [random.choice(each, count, replace=False) for each, count in zip(strata, counts, strict=True)]
-    return np.concatenate(members), np.repeat(np.arange(len(strata)), counts), np.repeat(expected / sizes, counts)
+    return (
+        np.concatenate(members),
+        np.repeat(np.arange(len(strata)), counts),
+        np.repeat(expected / sizes, counts),
+    )

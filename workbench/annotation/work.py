@@ -153,7 +153,12 @@ class Work:
         marks = self.marks
         errors = marks[marks["kind"] == "error"]
         # In a campaign, an output counts only once its annotator says that they have finished it.
-        done = pd.concat([marks[marks["kind"] == "reviewed"], errors[(errors["campaign"] == CASUAL) & (errors["stage"] == MAIN)]])
+        done = pd.concat(
+            [
+                marks[marks["kind"] == "reviewed"],
+                errors[(errors["campaign"] == CASUAL) & (errors["stage"] == MAIN)],
+            ]
+        )
         done = done[done["campaign"] != FLAG_REVIEW].drop_duplicates(REVIEW)
         found: dict[tuple[Any, ...], list[tuple[str, bool]]] = {}
         for *key, name, on_fact in zip(

@@ -19,7 +19,11 @@ PLACES = "places tagged"
 
 class Agreeing(Judging):
     def agreement(
-        self, campaign: str | None = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        campaign: str | None = None,
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """campaign, measure, n, annotators, observed, fleiss, cohen, alpha, low, high, level.
 
@@ -39,7 +43,11 @@ class Agreeing(Judging):
         return selection.finish(pd.DataFrame([row for row in rows if row["n"]], columns=columns))
 
     def pairwise_agreement(
-        self, campaign: str | None = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        campaign: str | None = None,
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """Cohen's kappa for each pair of annotators: campaign, measure, a, b, n, kappa."""
         selection, table = self._originals(campaign, where, systems, options)
@@ -52,9 +60,13 @@ class Agreeing(Judging):
         return selection.finish(pd.DataFrame(rows, columns=["campaign", "measure", "a", "b", "n", "kappa"]))
 
     def span_agreement(
-        self, campaign: str | None = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        campaign: str | None = None,
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
-        """F1 between pairs of annotators on the characters, or facts, they tag: campaign, type, target, n, f1, low, high."""
+        """F1 between annotators on the characters, or facts, they tag: campaign, type, target, n, f1, low, high."""
         work = self._work()
         reviews = self._of_campaign(work, work.reviews[work.reviews["stage"] == MAIN], campaign)
         selection, reviews = self._within(reviews, where, systems, options)
@@ -67,11 +79,19 @@ class Agreeing(Judging):
                 low, high = bootstrap_interval(weighted_mean, sums[:, None], resampling(options))
                 count = len(part.drop_duplicates(UNIT))
                 rows.append((name, *labels, count, float(weighted_mean(sums.sum(axis=0))), low[0], high[0]))
-        selection.notes.append(f"n counts the outputs where someone tagged such a place. {ANY_ERROR} ignores the type.")
-        return selection.finish(pd.DataFrame(rows, columns=["campaign", "type", "target", "n", "f1", "low", "high"]))
+        selection.notes.append(
+            f"n counts the outputs where someone tagged such a place. {ANY_ERROR} ignores the type."
+        )
+        return selection.finish(
+            pd.DataFrame(rows, columns=["campaign", "type", "target", "n", "f1", "low", "high"])
+        )
 
     def disagreements(
-        self, campaign: str | None = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
+        self,
+        campaign: str | None = None,
+        where: Where = None,
+        systems: Names = None,
+        **options: Unpack[Options],
     ) -> pd.DataFrame:
         """campaign, system, input_id, measure, judgements (each annotator's), settled."""
         selection, table = self._disagreements(campaign, where, systems, options)
@@ -81,8 +101,12 @@ class Agreeing(Judging):
         self, campaign: str | None, where: Where, systems: Names, options: Options
     ) -> tuple[Selection, pd.DataFrame]:
         work = self._work()
-        table = pd.concat([work.ratings.assign(measure=work.ratings["criterion"])[_COLUMNS], work.verdicts[_COLUMNS]])
-        return self._within(self._of_campaign(work, table[table["stage"] == MAIN], campaign), where, systems, options)
+        table = pd.concat(
+            [work.ratings.assign(measure=work.ratings["criterion"])[_COLUMNS], work.verdicts[_COLUMNS]]
+        )
+        return self._within(
+            self._of_campaign(work, table[table["stage"] == MAIN], campaign), where, systems, options
+        )
 
     def _disagreements(
         self, campaign: str | None, where: Where, systems: Names, options: Options
@@ -100,7 +124,9 @@ class Agreeing(Judging):
         reviews["judgement"] = [places.get(key, "none") for key in own]
         shown.append(reviews[reviews.groupby(keys)["judgement"].transform("nunique") > 1])
         both = pd.concat(shown).astype({"judgement": "str"})
-        listed = (both["annotator"] + ": " + both["judgement"]).groupby([both[key].array for key in keys], sort=False)
+        listed = (both["annotator"] + ": " + both["judgement"]).groupby(
+            [both[key].array for key in keys], sort=False
+        )
         found = listed.agg("; ".join).rename_axis(keys).rename("judgements").reset_index()
         settled = pd.MultiIndex.from_frame(work.reviews.loc[work.reviews["stage"] == SETTLED, OUTPUT])
         return selection, found.assign(settled=pd.MultiIndex.from_frame(found[OUTPUT]).isin(settled))
@@ -111,5 +137,7 @@ def _places(tags: pd.DataFrame) -> dict[tuple[object, ...], str]:
     for tag in tags.to_dict("records"):
         where = [f"fact {tag['fact']}"] if pd.notna(tag["fact"]) else []
         where += [f"{tag['start']}-{tag['end']}"] if pd.notna(tag["start"]) else []
-        places.setdefault(tuple(tag[name] for name in [*OUTPUT, "annotator"]), set()).add(" ".join([tag["type"], *where]))
+        places.setdefault(tuple(tag[name] for name in [*OUTPUT, "annotator"]), set()).add(
+            " ".join([tag["type"], *where])
+        )
     return {key: ", ".join(sorted(found)) for key, found in places.items()}

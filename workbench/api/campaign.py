@@ -39,7 +39,17 @@ class Campaign:
         work = self._dataset._work()
         table = work.assignments[work.assignments["campaign"] == self.name]
         done = pd.MultiIndex.from_frame(table[REVIEW]).isin(pd.MultiIndex.from_frame(work.reviews[REVIEW]))
-        columns = ["annotator", "place", "stage", "system", "input_id", "stratum", "probability", "done", "stale"]
+        columns = [
+            "annotator",
+            "place",
+            "stage",
+            "system",
+            "input_id",
+            "stratum",
+            "probability",
+            "done",
+            "stale",
+        ]
         return table.assign(done=done)[columns].reset_index(drop=True)
 
     def progress(self) -> pd.DataFrame:
@@ -58,12 +68,16 @@ class Campaign:
     def links(self, address: str = DEFAULT_ADDRESS) -> pd.DataFrame:
         """annotator, link. `address` is where `workbench serve` says that it listens. A link is a secret."""
         names = self.annotators
-        tokens = people.tokens(self._database, self.design["id"], names)
-        return pd.DataFrame({"annotator": names, "link": [f"{address.rstrip('/')}/annotate/{tokens[n]}" for n in names]})
+        tokens = people.tokens(self._database, self._dataset._study().row.id, self.design["id"], names)
+        return pd.DataFrame(
+            {"annotator": names, "link": [f"{address.rstrip('/')}/annotate/{tokens[n]}" for n in names]}
+        )
 
     def renew_link(self, annotator: str) -> None:
         """The annotator's link stops working, and `links` has a new one. Their work stays."""
-        people.revoke_token(self._database, self.design["id"], self._known(annotator))
+        people.revoke_token(
+            self._database, self._dataset._study().row.id, self.design["id"], self._known(annotator)
+        )
 
     def screening(self) -> pd.DataFrame:
         """annotator, question, answer, expected, passed."""
@@ -85,15 +99,22 @@ class Campaign:
         """measure, annotator, n, kappa, kappa_without, verdict: who brings Fleiss' kappa below 0.7 in training."""
         work = self._dataset._work()
         judgements = pd.concat([work.ratings.assign(measure=work.ratings["criterion"]), work.verdicts])
-        return training_table(judgements[(judgements["campaign"] == self.name) & (judgements["stage"] == TRAINING)])
+        return training_table(
+            judgements[(judgements["campaign"] == self.name) & (judgements["stage"] == TRAINING)]
+        )
 
     def delete(self) -> None:
         """Removes a campaign in which nobody has judged anything yet."""
         database, dataset = self._database, self._dataset.name
         with database.write():
             for table in ("tag", "rating"):
-                if any(not row["deleted"] for row in people.latest(database, table, dataset, campaign=[self.name])):
-                    raise WorkbenchError(f"People have worked on '{self.name}', so it stays. Their links can be renewed.")
+                if any(
+                    not row["deleted"]
+                    for row in people.latest(database, table, dataset, campaign=[self.name])
+                ):
+                    raise WorkbenchError(
+                        f"People have worked on '{self.name}', so it stays. Their links can be renewed."
+                    )
             for annotator in self.annotators:
                 self.renew_link(annotator)
             for table in ("campaign", "assignment", "screening"):

@@ -10,11 +10,11 @@ import numpy as np
 from workbench.annotation import assignment, taxonomies
 from workbench.annotation.assignment import Task
 from workbench.annotation.criteria import checked_criteria, checked_questions
+from workbench.annotation.marks import judged_outputs
 from workbench.annotation.sampling import Sample
 from workbench.annotation.work import CASUAL, FLAG_REVIEW, IMPORTED, MAIN, TRAINING
 from workbench.api.base import warn
 from workbench.api.campaign import Campaign
-from workbench.api.judging import judged_outputs
 from workbench.api.sampling import Sampling
 from workbench.api.taxonomy import Taxonomy
 from workbench.arguments import as_list, checked_name, is_whole_number

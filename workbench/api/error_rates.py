@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.analysis.intervals import rate_interval
 from workbench.analysis.weighted import corrected_rate, effective_weights, sample_rate
 from workbench.annotation.measures import NO_SAMPLE
-from workbench.annotation.work import FLAG_REVIEW, FLAGS, Work
+from workbench.annotation.work import FLAG_REVIEW, FLAGS, MAIN, TRAINING, Work, error_types
 from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.judging import Judging, locate
 from workbench.arguments import as_list
@@ -154,7 +154,7 @@ class ErrorRates(Judging):
         selection, table = self._within(
             self._of_campaign(work, judgements, campaign), where, systems, options
         )
-        table = table[table["stage"] != "training"]
+        table = table[table["stage"] != TRAINING]
         samples = [name for name in table["campaign"].unique() if work.is_sample(name)]
         sampled = table["campaign"].isin(samples)
         for kept, consequence in (
@@ -167,7 +167,7 @@ class ErrorRates(Judging):
                 )
         for name in samples:
             assigned, done = (
-                len(each[(each["campaign"] == name) & (each["stage"] == "main")])
+                len(each[(each["campaign"] == name) & (each["stage"] == MAIN)])
                 for each in (work.assignments, work.reviews)
             )
             if done < assigned:
@@ -200,8 +200,6 @@ def _basis(work: Work, campaign: object) -> str:
 
 def _flag_truths(work: Work) -> pd.DataFrame:
     """Whether people found an omission, and a hallucination, where they were asked to look for one."""
-    from workbench.annotation.work import error_types
-
     meanings = {each["type"]: each["counts_as"] for each in error_types(work.study)}
     marks = work.marks[work.marks["kind"].isin(["confirmed", "rejected"])]
     parts = [marks.assign(measure=marks["type"], score=(marks["kind"] == "confirmed").astype(float))]

@@ -1,12 +1,12 @@
 """What tags, ratings and campaigns share: what was judged, by whom, and which of it a filter keeps."""
 
 import getpass
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from workbench.annotation.marks import judged_outputs
 from workbench.annotation.work import Work
 from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.filtering import Filtering
@@ -26,22 +26,6 @@ def author(annotator: str | None) -> str:
 def locate(selection: Selection, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Each judgement's row and position in the selection, or -1."""
     return pd.Index(selection.systems).get_indexer(pd.Index(table["system"])), table["position"].to_numpy()
-
-
-def judged_outputs(study: Study, outputs: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Row]:
-    """What there is to judge for each system and position. Where there is no such output, `text` is None."""
-    pairs = list(dict.fromkeys(outputs))
-    known = [name for name in dict(pairs) if name in study.systems or name in study.built_in_systems]
-    positions = np.unique(np.array([position for _, position in pairs], dtype=np.intp))
-    columns = {int(position): column for column, position in enumerate(positions)}
-    texts = dict(zip(known, study.texts(known, positions), strict=True))
-    return {
-        (system, position): people.judged(
-            system, item.id, item.triples, texts[system][columns[position]] if system in texts else None
-        )
-        for system, position in pairs
-        for item in [study.inputs[position]]
-    }
 
 
 class Judging(Filtering):

@@ -6,10 +6,10 @@ from typing import Any, Unpack
 
 import pandas as pd
 
+from workbench.annotation.marks import judged_outputs
 from workbench.annotation.measures import rating_metrics
 from workbench.annotation.work import IMPORTED, MAIN, TRAINING, Work
 from workbench.api.base import Names, Options, Where, warn
-from workbench.api.judging import judged_outputs
 from workbench.api.tagging import Tagging
 from workbench.arguments import as_list, checked_name
 from workbench.errors import CoverageWarning, WorkbenchError, unknown

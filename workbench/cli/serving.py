@@ -10,7 +10,9 @@ from workbench.cli.shared import command, open_store, options, say
 server_options = options(
     click.option("--port", type=click.IntRange(1, 65535), help="[default: the first free one from 8501]"),
     click.option("--browser/--no-browser", default=True, help="Open the dashboard in a browser."),
-    click.option("--share", is_flag=True, help="Let annotators reach it over the network. Everyone needs a token."),
+    click.option(
+        "--share", is_flag=True, help="Let annotators reach it over the network. Everyone needs a token."
+    ),
     click.option("--host", metavar="ADDRESS", help="With --share, the address to listen on.  [default: all]"),
 )
 

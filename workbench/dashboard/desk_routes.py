@@ -70,7 +70,9 @@ async def _talk(request: Request, find: Callable[[], Desk | None], unknown: str)
             return PlainTextResponse(unknown, 403, _PRIVATE)
         if request.method == "POST":
             return JSONResponse(desk.answer(message), headers=_PRIVATE)
-        page = render("annotator", outbox=desk.outbox, stylesheet=stylesheet(), script=tagger_script("annotator"))
+        page = render(
+            "annotator", outbox=desk.outbox, stylesheet=stylesheet(), script=tagger_script("annotator")
+        )
         return HTMLResponse(page, headers=_PRIVATE)
 
     return await _respond(answer)

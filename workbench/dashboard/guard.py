@@ -56,7 +56,9 @@ class Guard:
             return response
         if self._is_token(request.cookies.get(self._cookie, "")):
             return None
-        return PlainTextResponse("This address needs the organiser's link. Annotators: use your own link.", 403)
+        return PlainTextResponse(
+            "This address needs the organiser's link. Annotators: use your own link.", 403
+        )
 
     def _is_token(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(), self._token.encode())

@@ -26,7 +26,15 @@ EVERYWHERE = "0.0.0.0"
 _ALL_ADDRESSES = (EVERYWHERE, "::")
 
 
-def launch(store: Path, dataset: str | None, *, port: int | None, browser: bool, share: bool = False, host: str | None = None) -> None:
+def launch(
+    store: Path,
+    dataset: str | None,
+    *,
+    port: int | None,
+    browser: bool,
+    share: bool = False,
+    host: str | None = None,
+) -> None:
     """Serves until interrupted. To `share` is to listen on `host`, and to ask everyone for a token."""
     if host and not share:
         raise WorkbenchError("Listening on another address is sharing, which needs tokens. Add --share.")

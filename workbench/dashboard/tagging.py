@@ -37,7 +37,9 @@ def show_desk(key: str, identity: object, build: Callable[[], OpenDesk], *, foll
 
     if follow:
         desk.start_at(state.get("input"), state.get("output"))
-    _component()(key=key, data={"desk": identifier, "outbox": desk.outbox, "follow": follow}, on_at_change=moved)
+    _component()(
+        key=key, data={"desk": identifier, "outbox": desk.outbox, "follow": follow}, on_at_change=moved
+    )
     state.write_address()
 
 

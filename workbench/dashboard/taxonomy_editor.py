@@ -38,7 +38,10 @@ def taxonomy_editor(dataset: Dataset) -> None:
             "type": st.column_config.TextColumn("Type", required=True),
             "description": st.column_config.TextColumn("Description", width="large"),
             "counts_as": st.column_config.SelectboxColumn(
-                "Counts as", options=COUNTS_AS, default="error", help="Which flag it confirms. Data: no fault of the system."
+                "Counts as",
+                options=COUNTS_AS,
+                default="error",
+                help="Which flag it confirms. Data: no fault of the system.",
             ),
             "tags": "Tags",
         },
@@ -53,7 +56,9 @@ def taxonomy_editor(dataset: Dataset) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         merged = st.multiselect("Merge these types", types["type"])
-        into = st.selectbox("Into", types["type"], None, accept_new_options=True, placeholder="A type, or a new name")
+        into = st.selectbox(
+            "Into", types["type"], None, accept_new_options=True, placeholder="A type, or a new name"
+        )
         merge = st.button("Merge", disabled=not (merged and into))
     if merge:
         act(partial(dataset.merge_types, merged, str(into)))

@@ -120,26 +120,28 @@ def column_types(database: Database, table: str) -> dict[str, str]:
         return {row[0]: row[1] for row in connection.execute(f"DESCRIBE {table}").fetchall()}
 
 
-def tokens(database: Database, campaign_id: str, annotators: Sequence[str]) -> dict[str, str]:
+def tokens(database: Database, owner_id: str, campaign_id: str, annotators: Sequence[str]) -> dict[str, str]:
     """Each annotator's secret, which is made the first time it is asked for."""
-    query = "SELECT annotator, token FROM annotator_token WHERE campaign_id = ?"
-    with database.read() as connection:
-        found = dict(connection.execute(query, [campaign_id]).fetchall())
-    if found.keys() >= set(annotators):
+
+    def stored() -> dict[str, str]:
+        with database.read() as connection:
+            query = "SELECT annotator, token FROM annotator_token WHERE owner_id = ? AND campaign_id = ?"
+            return dict(connection.execute(query, [owner_id, campaign_id]).fetchall())
+
+    if (found := stored()).keys() >= set(annotators):
         return found
     with database.write() as connection:
-        for annotator in set(annotators) - dict(connection.execute(query, [campaign_id]).fetchall()).keys():
-            connection.execute(
-                "INSERT INTO annotator_token VALUES (?, ?, ?)",
-                [secrets.token_urlsafe(24), campaign_id, annotator],
-            )
-        return dict(connection.execute(query, [campaign_id]).fetchall())
+        for annotator in set(annotators) - stored().keys():
+            row = [secrets.token_urlsafe(24), owner_id, campaign_id, annotator]
+            connection.execute("INSERT INTO annotator_token VALUES (?, ?, ?, ?)", row)
+        return stored()
 
 
-def revoke_token(database: Database, campaign_id: str, annotator: str) -> None:
+def revoke_token(database: Database, owner_id: str, campaign_id: str, annotator: str) -> None:
     with database.write() as connection:
         connection.execute(
-            "DELETE FROM annotator_token WHERE campaign_id = ? AND annotator = ?", [campaign_id, annotator]
+            "DELETE FROM annotator_token WHERE owner_id = ? AND campaign_id = ? AND annotator = ?",
+            [owner_id, campaign_id, annotator],
         )
 
 
@@ -147,7 +149,7 @@ def token_holder(database: Database, token: str) -> tuple[str, str, str] | None:
     """The dataset, campaign and annotator that a token opens."""
     with database.read() as connection:
         holders = connection.execute(
-            """SELECT DISTINCT token, c.dataset, c.campaign, annotator FROM annotator_token
-            JOIN campaign c ON c.id = campaign_id"""
+            """SELECT DISTINCT token, c.dataset, c.campaign, annotator FROM annotator_token t
+            JOIN campaign c ON c.id = campaign_id JOIN dataset d ON d.id = t.owner_id AND d.name = c.dataset"""
         ).fetchall()
     return next((row[1:] for row in holders if secrets.compare_digest(row[0].encode(), token.encode())), None)

@@ -42,5 +42,7 @@ CREATE TABLE screening (
     dataset VARCHAR NOT NULL, campaign VARCHAR NOT NULL, answers VARCHAR NOT NULL, passed BOOLEAN NOT NULL,
     annotator VARCHAR NOT NULL, time TIMESTAMP NOT NULL, changed TIMESTAMP NOT NULL
 );
--- It has no `dataset` column, so that no export or archive carries a token.
-CREATE TABLE annotator_token (token VARCHAR NOT NULL, campaign_id VARCHAR NOT NULL, annotator VARCHAR NOT NULL);
+-- No export or archive carries a token. `owner_id` is the dataset's id, since a campaign can be copied to another.
+CREATE TABLE annotator_token (
+    token VARCHAR NOT NULL, owner_id VARCHAR NOT NULL, campaign_id VARCHAR NOT NULL, annotator VARCHAR NOT NULL
+);
