@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,7 +10,7 @@ from tqdm.auto import tqdm
 
 from workbench.errors import WorkbenchError, unknown
 from workbench.readers import Columns, DatasetFile, read_dataset, read_id_list, read_systems, read_texts
-from workbench.readers.files import as_path, visible_files, without_surplus_blanks
+from workbench.readers.files import as_paths, visible_files, without_surplus_blanks
 from workbench.readers.names import system_names
 from workbench.readers.outputs import Texts
 from workbench.readers.triplesets import read_text_dataset, read_triplesets
@@ -33,6 +32,8 @@ class Intake:
     systems: dict[str, NewSystem] = field(default_factory=dict)
     # Where each misaligned system is misaligned.
     doubts: dict[str, str] = field(default_factory=dict)
+    # What else the user should know of the source.
+    notes: list[str] = field(default_factory=list)
 
     @classmethod
     def of_dataset(
@@ -51,7 +52,7 @@ class Intake:
             )
         else:
             found = DatasetFile(read_text_dataset(source, lang, columns=columns), lang=lang)
-        intake = cls(found.inputs, found.lang, task)
+        intake = cls(found.inputs, found.lang, task, notes=found.notes)
         for name, texts in found.systems.items():
             intake.add(name, texts)
         return intake
@@ -61,7 +62,7 @@ class Intake:
         if isinstance(sources, Mapping):
             for name, source in _with_progress(list(sources.items())):
                 yield name, _only(self._read_one(source, columns), name)
-        elif not (files := _output_files(sources)):
+        elif not (files := [file for path in as_paths(sources) for file in visible_files(path)]):
             found = self._read_one(sources, columns)
             if "" in found:
                 raise WorkbenchError("The table does not name its systems. Use `add_system(name, outputs)`.")
@@ -138,12 +139,6 @@ def _only(found: dict[str, Texts], name: str) -> Texts:
             "names, or import them all with `add_systems(table)` (in the shell, leave out --name)."
         )
     return found.get(name) or next(iter(found.values()))
-
-
-def _output_files(sources: Any) -> list[Path]:
-    """None for a table in memory."""
-    paths = [as_path(item) for item in (sources if isinstance(sources, list | tuple) else [sources])]
-    return [file for path in filter(None, paths if all(paths) else []) for file in visible_files(path)]
 
 
 def _with_progress(items: list[Any], doing: str = "Reading") -> tqdm:

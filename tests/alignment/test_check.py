@@ -92,3 +92,18 @@ def test_matching_never_reads_references():
     assert match_to_facts(misleading, texts[::-1]) == list(range(20))[::-1]
     with pytest.raises(WorkbenchError, match="has none"):
         match_to_facts([replace(item, triples=()) for item in misleading], texts)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_matching_keeps_the_order_around_missing_and_surplus_lines(seed):
+    inputs, texts = numbered(60)
+    kept = sorted(random.Random(seed).sample(range(60), 55))
+    assert match_to_facts(inputs, [texts[line] for line in kept]) == kept
+    positions = [kept.index(line) if line in kept else None for line in range(60)]
+    assert match_to_facts([inputs[line] for line in kept], texts) == positions
+
+
+def test_no_gaps_are_made_up_for_unrelated_texts(public_data):
+    inputs = read_dataset(public_data / "webnlg2020/en/test.xml").inputs
+    with pytest.raises(WorkbenchError, match=r"has 10 items, but the dataset has 1779 inputs\.$"):
+        read_outputs(public_data / "awkward/gem-submission.json", inputs)

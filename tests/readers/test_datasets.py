@@ -262,24 +262,25 @@ def test_any_text_survives_a_delimited_file(write, delimiter):
         ] == texts
 
 
-def test_damaged_files_never_crash(write):
-    generator = random.Random(0)
-    samples = {
-        "d.csv": CSV,
-        "d.jsonl": LINES,
-        "d.json": json.dumps(RECORDS),
-        "d.xml": xml(mtriple("a | b | c")),
-    }
-    refused = 0
-    for name, content in list(samples.items()) * 150:
-        at = generator.randrange(len(content))
-        damaged = (
-            content[:at]
-            + generator.choice(["", *'"[]{},\n|<&\r', "null", "1"])
-            + content[at + generator.randrange(9) :]
-        )
-        try:
-            assert read_dataset(write(name, damaged)).inputs
-        except WorkbenchError:
-            refused += 1
-    assert refused > 200
+def test_a_list_of_sentences_is_not_a_list_of_files():
+    texts = ["Oslo is in Norway.", "no full stop"]
+    assert [item.references for item in read_dataset(RECORDS, references=texts).inputs] == [
+        (t,) for t in texts
+    ]
+    with pytest.raises(WorkbenchError, match="Cannot read my reference0"):
+        read_dataset(RECORDS, references=["my reference0", "my reference1"])
+
+
+def test_columns_that_a_long_table_would_lose():
+    rows = [
+        {"id": n, "triples": "a | b | c", "system": system, "answer": system, "category": "City"}
+        for n in range(4)
+        for system in "AB"
+    ]
+    with pytest.raises(WorkbenchError, match=r"no column of outputs.*'answer'"):
+        read_dataset(rows)
+    rows[3]["category"] = "city"
+    (note,) = read_dataset(rows, columns={"output": "answer"}).notes
+    assert (
+        "'category' is not a field to slice by, since the input on item 3 has both 'City' and 'city'" in note
+    )

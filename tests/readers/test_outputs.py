@@ -134,3 +134,37 @@ def test_scores(write):
 )
 def test_system_names(paths, names):
     assert system_names(paths) == names
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["0,5", "1,250", "NA"], [0.5, 1.25, None]),
+        (["5E-01", "−2", "1.250"], [0.5, -2, 1.25]),
+        (["TRUE", "false", "True"], [True, False, True]),
+        (["1,500", "2", "3"], ["1,500", "2", "3"]),
+        (["NA", "NO", "1"], ["NA", "NO", "1"]),
+    ],
+)
+def test_numbers_in_fields(write, cells, values):
+    assert read_fields(write("f.txt", "\n".join(cells)), INPUTS) == {"": values}
+
+
+def test_a_point_among_decimal_commas_is_not_guessed_at(write):
+    assert read_scores(write("s.txt", "0,5\n4,333\n2\n"), INPUTS) == {"": {"": [0.5, 4.333, 2]}}
+    with pytest.raises(WorkbenchError, match=r"line 2: 2\.500 may have a mark of decimals or thousands"):
+        read_scores(write("s.txt", "0,5\n2.500\n2\n"), INPUTS)
+
+
+@pytest.mark.parametrize("ending", ["", ",", ";"])
+def test_a_table_of_one_column(write, ending):
+    lines = ["output", '"a, b; c"', '"d\ne"', "f" if ending else "f; g, h;"]
+    path = write("o.csv", "".join(f"{line}{ending}\n" for line in lines))
+    assert read_outputs(path, INPUTS) == ["a, b; c", "d\ne", lines[-1]]
+
+
+def test_an_output_for_each_reference():
+    inputs = [Input("1", INPUTS[0].triples, ("R", "S")), Input("2", INPUTS[1].triples, ("T", "U", "V"))]
+    assert read_outputs(list("aabbb"), inputs) == ["a", "b"]
+    with pytest.raises(WorkbenchError, match="one for each reference"):
+        read_outputs(list("aabbc"), inputs)

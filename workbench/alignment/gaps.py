@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.alignment.similarity import Floats, InputIndex, Positions, decoy_fits, pair_fits
 
-_MAX_PAIRS = 2_000_000
+MAX_PAIRS = 2_000_000
 # In units of fit. It keeps a gap of several lines in one piece.
 _GAP_COST = 0.05
 _SHOWN = 20
@@ -30,7 +30,7 @@ def find_gaps(index: InputIndex, texts: Sequence[str | None]) -> list[Gap]:
         fewer, more = more, fewer
     count, difference = fewer.shape[0], abs(len(texts) - len(index))
     # Beyond the budget, evenly spaced lines stand for the rest, and places are approximate.
-    examined = min(count, _MAX_PAIRS // (difference + 1))
+    examined = min(count, MAX_PAIRS // (difference + 1))
     if not difference or examined < 2:
         return []
     rows = np.linspace(0, count - 1, examined).astype(int)
@@ -42,12 +42,26 @@ def find_gaps(index: InputIndex, texts: Sequence[str | None]) -> list[Gap]:
     if (chosen > decoys.max(axis=0)).mean() < 0.5:
         return []
     steps = np.diff(skipped, prepend=0, append=difference)
+    # With a gap after every few lines, any texts can be made to fit.
+    if np.count_nonzero(steps) > max(1, examined / 4):
+        return []
     gaps = []
     for at in np.flatnonzero(steps):
         before = int(rows[at]) if at < examined else count
         other, size = before + (int(skipped[at - 1]) if at else 0), int(steps[at])
         gaps.append(Gap(before, other, size) if is_short else Gap(other, before, -size))
     return gaps
+
+
+def positions_around(gaps: Sequence[Gap], count: int) -> list[int | None]:
+    """The input of each of `count` lines, or None for a surplus line."""
+    positions: list[int | None] = []
+    following = 0
+    for gap in [*gaps, Gap(count, 0, 0)]:
+        positions += range(following, following + gap.line - len(positions))
+        positions += [None] * -gap.size
+        following = gap.input + max(gap.size, 0)
+    return positions
 
 
 def _best_rising_path(fits: Floats) -> Positions:

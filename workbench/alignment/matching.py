@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.alignment.check import check_alignment
+from workbench.alignment.gaps import MAX_PAIRS, find_gaps, positions_around
 from workbench.alignment.similarity import Floats, InputIndex, Positions, all_fits
 from workbench.errors import WorkbenchError
 from workbench.records import Input
@@ -21,6 +23,8 @@ def match_to_facts(inputs: Sequence[Input], texts: Sequence[str | None]) -> list
     if max(len(inputs), len(texts)) > MAX_MATCHED:
         raise WorkbenchError(f"Matching is limited to {MAX_MATCHED:,} inputs. Give a list of ids.")
     index = InputIndex(inputs, use_references=False)
+    if (in_order := _keeping_the_order(index, texts)) is not None:
+        return in_order
     lines = np.flatnonzero([text is not None for text in texts])
     fits = all_fits(index.embed([texts[line] for line in lines.tolist()]), index.vectors)
     rows, columns = linear_sum_assignment(fits, maximize=True)
@@ -28,6 +32,14 @@ def match_to_facts(inputs: Sequence[Input], texts: Sequence[str | None]) -> list
         rows, columns = linear_sum_assignment(fits + _order_bonus(fits.shape, rows, columns), maximize=True)
     matched = dict(zip(lines[rows].tolist(), columns.tolist(), strict=True))
     return [matched.get(line) for line in range(len(texts))]
+
+
+def _keeping_the_order(index: InputIndex, texts: Sequence[str | None]) -> list[int | None] | None:
+    """For a file whose only fault is missing or surplus lines. Its order tells apart inputs that facts cannot."""
+    if len(texts) * (abs(len(texts) - len(index)) + 1) > MAX_PAIRS or not (gaps := find_gaps(index, texts)):
+        return None
+    positions = positions_around(gaps, len(texts))
+    return None if check_alignment(index, reorder(texts, positions, len(index))) else positions
 
 
 def _order_bonus(shape: tuple[int, ...], rows: Positions, columns: Positions) -> Floats:

@@ -79,7 +79,7 @@ class Managing:
         old = None if replacing is None else current_study(self._database, replacing)
         loss = old and carry_over(old, intake, counterparts(old, intake))
         systems = intake.system_table()
-        systems.attrs["notes"] = [loss] if loss else []
+        systems.attrs["notes"] = [*intake.notes, *filter(None, [loss])]
         return intake.input_table(), systems
 
     def list_datasets(self) -> pd.DataFrame:
@@ -105,6 +105,8 @@ class Managing:
             catalog.add_dataset(
                 self._database, name, intake.inputs, intake.systems, lang=intake.lang, task=intake.task
             )
+        for note in intake.notes:
+            warn(note)
         warn_of_misalignment(intake)
         return self[name]
 

@@ -47,19 +47,26 @@ yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
 @click.argument("name")
 @click.argument("paths", nargs=-1, type=FILE)
 @references_option
+@click.option("--no-references", is_flag=True, help="Leave out the file's own, as for another language.")
 @lang_option
 @task_option
 @columns_option
 @replace_option
-def add_dataset(name: str, paths: tuple[Path, ...], references: tuple[Path, ...], **settings: Any) -> None:
+def add_dataset(
+    name: str, paths: tuple[Path, ...], references: tuple[Path, ...], no_references: bool, **settings: Any
+) -> None:
     """Import a test set, and any systems in the same table."""
     if not paths and not references:
         raise click.UsageError("Give the dataset's files, or --references.")
-    dataset = open_store(create=True).add_dataset(
-        name, list(paths) or None, list(references) or None, **settings
-    )
-    systems = f", with the systems {', '.join(dataset.systems)}" if dataset.systems else ""
-    say(f"Added {name}: {len(dataset):,} inputs{systems}.")
+    if references and no_references:
+        raise click.UsageError("Give --references or --no-references, not both.")
+    given = list(references) if references or no_references else None
+    dataset = open_store(create=True).add_dataset(name, list(paths) or None, given, **settings)
+    inputs = dataset.inputs()
+    facts, texts = (inputs[column].map(len).sum() for column in ("triples", "references"))
+    counts = f"{facts:,} facts and {texts:,} references"
+    systems = f" Its systems are {', '.join(dataset.systems)}." if dataset.systems else ""
+    say(f"Added {name}: {len(dataset):,} inputs ({dataset.lang}), with {counts}.{systems}")
 
 
 @command("add-system")

@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.entries import Entry
-from workbench.readers.files import as_path, read_bytes, visible_files
+from workbench.readers.files import as_paths, read_bytes, visible_files
 from workbench.readers.references import choose_language, read_references, reference_files
 from workbench.readers.rows import read_rows
 from workbench.readers.sources import is_xml, read_table
@@ -26,6 +26,7 @@ class DatasetFile:
     systems: dict[str, list[str | None]] = field(default_factory=dict)
     # The language asked for, or the only one that the references are labelled with.
     lang: str = "en"
+    notes: list[str] = field(default_factory=list)
 
 
 def read_dataset(
@@ -36,7 +37,8 @@ def read_dataset(
         source, references = references, None
     files = _files(source)
     name = ", ".join(map(str, files[:3])) + ", …" * (len(files) > 3) if files else "The table"
-    parts = [_read_part(part, columns) for part in files or [source]]
+    notes: list[str] = []
+    parts = [_read_part(part, columns, notes) for part in files or [source]]
     if all(part is None for part in parts):
         entries = [Entry("", (), group) for group in read_references(files or source, None)]
     elif None in parts:
@@ -58,14 +60,13 @@ def read_dataset(
     texts, lang = choose_language(groups, lang, name)
     inputs = [Input(e.id, e.triples, group, e.fields) for e, group in zip(entries, texts, strict=True)]
     systems = dict.fromkeys(system for entry in entries for system in entry.outputs)
-    return DatasetFile(inputs, {s: [entry.outputs.get(s) for entry in entries] for s in systems}, lang)
+    return DatasetFile(inputs, {s: [entry.outputs.get(s) for entry in entries] for s in systems}, lang, notes)
 
 
 def _files(source: Any) -> list[Path]:
     """The files that a source names, in order; none for a table in memory."""
-    paths = [as_path(item) for item in (source if isinstance(source, list | tuple) else [source])]
     files = []
-    for path in filter(None, paths if all(paths) else []):
+    for path in as_paths(source):
         found = visible_files(path)
         if found != [path]:
             found = [file for file in found if file.suffix.lower() == ".xml"] or reference_files(path)
@@ -78,13 +79,13 @@ def _files(source: Any) -> list[Path]:
     return files
 
 
-def _read_part(source: Any, columns: Columns | None) -> list[Entry] | None:
+def _read_part(source: Any, columns: Columns | None, notes: list[str]) -> list[Entry] | None:
     """None where the source is plain texts, which are references."""
     if isinstance(source, Path) and (source.suffix.lower() == ".xml" or is_xml(read_bytes(source))):
         return read_webnlg(source)
     table = read_table(source, columns)
     if not table.bare:
-        return read_rows(table)
+        return read_rows(table, notes)
     return _read_bare_facts(table) if holds_facts(table.columns["text"]) else None
 
 

@@ -3,18 +3,18 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.files import split_lines
-from workbench.readers.table import Table, by_hand, count_known, name_key
+from workbench.readers.table import Table, by_hand, check_shape, count_known, name_key
 from workbench.readers.values import brief
 
 Named = Mapping[str, list[str]]
 
 _WRAPPERS = ("data", "values", "entries", "records", "rows", "examples", "instances", "items")
-_MAX_COLUMNS = 1000
 
 
 def read_json(text: str, path: Path, named: Named) -> Table:
@@ -85,8 +85,9 @@ def _as_records(document: Mapping[Any, Any], source: str, named: Named) -> Seque
     lists = {key: value for key, value in document.items() if isinstance(value, list | tuple)}
     if lists.keys() >= {"keys", "values"}:  # GEM
         return _transposed({"id": lists["keys"], "text": lists["values"]}, source)
-    if lists.keys() >= {"columns", "data"}:  # pandas' orient="split"
-        return [dict(zip(lists["columns"], row, strict=False)) for row in lists["data"]]
+    if lists.keys() >= {"columns", "data"} and all(isinstance(row, list) for row in lists["data"]):
+        names = list(map(str, lists["columns"]))  # pandas' orient="split"
+        return [dict(zip(names, row, strict=False)) for row in lists["data"]]
     for wrapper in _WRAPPERS:
         if wrapper in lists:
             return [_unwrapped(record) if wrapper == "entries" else record for record in lists[wrapper]]
@@ -96,8 +97,11 @@ def _as_records(document: Mapping[Any, Any], source: str, named: Named) -> Seque
         if len(lists) == len(document):
             return _transposed(lists, source)
         if all(isinstance(column, Mapping) for column in document.values()):  # pandas' default
-            rows = dict.fromkeys(row for column in document.values() for row in column)
-            return [{name: column.get(row) for name, column in document.items()} for row in rows]
+            rows: dict[Any, dict[Any, Any]] = {}
+            for name, column in document.items():
+                for row, value in column.items():
+                    rows.setdefault(row, {})[name] = value
+            return list(rows.values())
         return [document]
     return [
         {"id": key, **value} if isinstance(value, Mapping) else {"id": key, "text": value}
@@ -126,20 +130,20 @@ def _from_records(
 ) -> Table:
     if not any(isinstance(record, Mapping) for record in records):
         return Table(source, {"text": list(records)}, numbers, unit, named, bare=True)
+    for number, record in zip(numbers, records, strict=True):
+        if not isinstance(record, Mapping):
+            raise WorkbenchError(f"{source}, {unit} {number}: expected a record, but found {brief(record)}.")
+    keys = {key: name_key(key) for key in dict.fromkeys(chain.from_iterable(records))}
+    check_shape(source, len(records), len(keys))
     columns: dict[str, list[Any]] = {}
     by_key: dict[Any, list[Any]] = {}
     for row, record in enumerate(records):
-        if not isinstance(record, Mapping):
-            raise WorkbenchError(
-                f"{source}, {unit} {numbers[row]}: expected a record, but found {brief(record)}."
-            )
         for key, value in record.items():
             if key not in by_key:
-                if len(by_key) == _MAX_COLUMNS:
-                    raise WorkbenchError(f"{source} has more than the limit of {_MAX_COLUMNS:,} columns.")
                 # One record may spell a key in another letter case.
-                others = [name for name in columns if name not in record and name_key(name) == name_key(key)]
-                name = others[0] if others else str(key)
-                by_key[key] = columns.setdefault(name, [None] * len(records))
+                others = [other for other in by_key if other not in record and keys[other] == keys[key]]
+                by_key[key] = (
+                    by_key[others[0]] if others else columns.setdefault(str(key), [None] * len(records))
+                )
             by_key[key][row] = value
     return Table(source, columns, numbers, unit, named)

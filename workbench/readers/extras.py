@@ -1,21 +1,18 @@
 """Values that were worked out elsewhere: fields of inputs, and scores of outputs."""
 
-import math
-import re
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.keys import locate_rows
+from workbench.readers.numerals import as_field_values, holds_numbers, number_reader
 from workbench.readers.outputs import Texts, place
 from workbench.readers.rows import read_labels
 from workbench.readers.sources import read_table
 from workbench.readers.table import Columns, Table
-from workbench.readers.values import as_field_values, as_output, brief, is_blank
+from workbench.readers.values import as_output, brief
 from workbench.records import Input, Scalar
-
-_NO_SCORE = {"na", "n/a", "#n/a", "nan", "null", "none", "-"}
 
 
 def read_fields(
@@ -60,7 +57,7 @@ def read_scores(
     for name in [tidy["score"]] if metrics else names:
         if len(names) > 1 and not holds_numbers(table.columns[name]):
             continue
-        values = table.read(name, as_score)
+        values = table.read(name, number_reader(table.columns[name]))
         rows_of: dict[tuple[str, str], list[int]] = {}
         for row, system in enumerate(systems):
             rows_of.setdefault(
@@ -117,32 +114,3 @@ def _aligned(
             f"{len(inputs):,} inputs."
         )
     return in_order
-
-
-def holds_numbers(column: Sequence[Any]) -> bool:
-    """Whether most values are numbers, so that a faulty one is named and does not hide the column."""
-    present = [
-        str(value) for value in column if not is_blank(value) and str(value).casefold() not in _NO_SCORE
-    ]
-    return 2 * sum(bool(re.fullmatch(r"\s*[-+−]?[\d.,]+([eE][-+]?\d+)?\s*%?\s*", v)) for v in present) > len(
-        present
-    )
-
-
-def as_score(value: Any) -> float | None:
-    if is_blank(value) or str(value).strip().casefold() in _NO_SCORE:
-        return None
-    if isinstance(value, str):
-        value = value.strip().replace("−", "-")
-        if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", value):
-            raise WorkbenchError(
-                f"the comma of {value} may mark decimals or thousands; write a decimal point"
-            )
-        value = value.replace(",", ".")
-    try:
-        score = float(value)
-    except (TypeError, ValueError, OverflowError):
-        score = math.nan
-    if not math.isfinite(score):
-        raise WorkbenchError(f"the score {brief(value)} is not a finite number")
-    return score

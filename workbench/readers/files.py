@@ -3,24 +3,49 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from workbench.errors import WorkbenchError
+from workbench.readers.values import brief
 
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2 * 1024**3
+# No file is named so, though the folders . and .. are.
+_SENTENCE_END = re.compile(r"[^./\\][.!?。]\Z")
 
 
 def as_path(source: object) -> Path | None:
-    return Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    """None for a source in memory."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    try:
+        path = Path(source).expanduser()
+        with suppress(FileNotFoundError):
+            path.stat()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise WorkbenchError(
+            f"Cannot read {brief(str(source))}: {getattr(error, 'strerror', error)}."
+        ) from None
+    return path
+
+
+def as_paths(source: object) -> list[Path]:
+    """A path or a list of paths; none for a source in memory, such as a list of sentences."""
+    items = source if isinstance(source, list | tuple) else [source]
+    if not all(isinstance(item, str | os.PathLike) for item in items):
+        return []
+    if items is source and any(isinstance(item, str) and _SENTENCE_END.search(item) for item in items):
+        return []
+    return list(filter(None, map(as_path, items)))
 
 
 def visible_files(path: Path) -> list[Path]:
     """A file itself, or the files of a folder tree in sorted path order, without hidden ones."""
-    if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not path.is_dir():
         return [path]
     visible = (file for file in path.rglob("*") if "/." not in f"/{file.relative_to(path).as_posix()}")
     if files := sorted(filter(Path.is_file, visible), key=Path.as_posix):
@@ -39,16 +64,12 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror}.") from None
-    except ValueError:
-        raise WorkbenchError(f"{str(path)[:100]!r} is not a file's name.") from None
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
     """Unicode text with `\\n` line ends. Legacy code pages cannot be told apart safely, so are refused."""
     try:
         text = data.decode(encoding or json.detect_encoding(data))
-    except LookupError:
-        raise WorkbenchError(f"{path} declares the unknown encoding {encoding!r}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise WorkbenchError(
@@ -56,6 +77,8 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
             f"0x{error.object[error.start]:02X}); it may be in a Windows encoding such as Windows-1252. "
             "Save it as UTF-8 (in Excel, “CSV UTF-8”)."
         ) from None
+    except LookupError:
+        raise WorkbenchError(f"{path} declares the unknown encoding {encoding!r}.") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise WorkbenchError(f"{path}, line {line}: a NUL character; this is not a text file.")

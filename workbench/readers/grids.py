@@ -6,19 +6,20 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.files import check_size, split_lines
-from workbench.readers.table import Table, count_known
+from workbench.readers.table import MAX_COLUMNS, Table, check_shape, count_known
 from workbench.readers.values import as_label, is_blank
 
 Named = Mapping[str, list[str]]
 Row = tuple[int, Sequence[Any]]
 
 _HEADER_WITHIN = 30
+_SHEET_ROWS = 2**20
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
@@ -29,12 +30,13 @@ def find_header(text: str, named: Named) -> tuple[int, int, str]:
         (
             _header_rank(next(csv.reader([line[:20_000].replace("\r", " ")], delimiter=mark), []), named),
             -at,
+            mark in line,
             mark,
         )
         for at, line in enumerate(lines)
         for mark in "\t;,"
     ]
-    (known, _), line, delimiter = max(candidates)
+    (known, _), line, _, delimiter = max(candidates)
     return known, -line, delimiter
 
 
@@ -48,6 +50,8 @@ def read_delimited(text: str, path: Path, named: Named) -> Table:
     _, start, delimiter = find_header(text, named)
     lines = split_lines(text)[start:]
     tabs = lines[0].count("\t")
+    if delimiter not in lines[0]:  # one column, whose texts may hold any mark
+        delimiter = "\t" if path.suffix.lower() == ".tsv" else "\x1f"
     if delimiter == "\t" and all(line.count("\t") == tabs or not line.strip() for line in lines):
         rows = _plain_tsv_rows(lines, start)
     else:
@@ -95,7 +99,7 @@ def read_workbook(data: bytes, path: Path, named: Named) -> Table:
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # some writers state wrong ones
             for at, cells in enumerate(islice(sheet.iter_rows(values_only=True), _HEADER_WITHIN)):
-                headers.append((_header_rank(cells, named), sheet, at))
+                headers.append((_header_rank(cells[:MAX_COLUMNS], named), sheet, at))
         if not headers:
             raise WorkbenchError(f"{path} is empty.")
         best, sheet, start = max(headers, key=lambda header: header[0])
@@ -103,15 +107,22 @@ def read_workbook(data: bytes, path: Path, named: Named) -> Table:
             raise WorkbenchError(
                 f"{path} has a table on several sheets ({', '.join(rivals)}). Save each as a file of its own."
             )
-        rows = list(islice(enumerate(sheet.iter_rows(values_only=True), 1), start, None))
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        return _table(_sheet_rows(sheet, start), str(path), "row", named, from_text=False)
+    except WorkbenchError:
+        raise
+    except Exception as error:  # openpyxl meets a damaged file with errors of many kinds
         raise WorkbenchError(f"{path} is not a readable Excel workbook: {error}.") from None
-    width = len(rows[0][1])
-    padded = (
-        (number, ["" if cell is None else cell for cell in chain(cells, [None] * (width - len(cells)))])
-        for number, cells in rows
-    )
-    return _table(padded, str(path), "row", named, from_text=False)
+
+
+def _sheet_rows(sheet: Any, start: int) -> Iterator[Row]:
+    width = 0
+    for number, cells in enumerate(sheet.iter_rows(min_row=start + 1, values_only=True), start + 1):
+        if number > _SHEET_ROWS:
+            raise ValueError(f"it has more than Excel's limit of {_SHEET_ROWS:,} rows")
+        # Formatting leaves empty cells, as far as the sheet's last column.
+        filled = ["" if cell is None else cell for cell in cells[: MAX_COLUMNS + 1]]
+        width = width or len(filled)
+        yield number, filled and filled + [""] * (width - len(filled))
 
 
 def _table(rows: Iterable[Row], source: str, unit: str, named: Named, *, from_text: bool) -> Table:
@@ -127,6 +138,7 @@ def _table(rows: Iterable[Row], source: str, unit: str, named: Named, *, from_te
     numbers: list[int] = []
     empty_rows = []
     for number, cells in rows:
+        check_shape(source, len(numbers), width)
         if all(map(is_blank, cells)):
             empty_rows.append(len(numbers))
         elif len(cells) < width or not all(map(is_blank, cells[width:])):

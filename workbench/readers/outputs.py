@@ -1,6 +1,7 @@
 """Any supported source -> systems' outputs, aligned with the inputs."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 from workbench.errors import WorkbenchError
@@ -127,9 +128,19 @@ def _in_order(table: Table, texts: Texts, inputs: Sequence[Input], system: str) 
         texts = without_surplus_blanks(texts, count)
     if len(texts) == count:
         return texts
-    from workbench.alignment import InputIndex, describe_gaps, find_gaps
+    # E2E's file has a row for each reference, and systems are often run on every row.
+    ends = list(accumulate(len(item.references) for item in inputs))
+    if len(by_reference := without_surplus_blanks(texts, ends[-1])) == ends[-1]:
+        groups = [set(by_reference[start:end]) for start, end in pairwise([0, *ends])]
+        if all(len(group) == 1 for group in groups):
+            return [group.pop() for group in groups]
+    from workbench.alignment import describe_gaps, find_gaps, index_of
 
-    index = InputIndex(inputs)
+    index = index_of(inputs)
     counted = f"{len(texts)} {table.unit}{'s' * (len(texts) != 1)}{f' of {system}' if system else ''}"
     message = f"{table.source} has {counted}, but the dataset has {count} inputs."
+    if len(texts) == ends[-1] > count:
+        raise CountError(
+            f"{message} That is one for each reference, but an input's are not all the same. Keep one."
+        )
     raise CountError(f"{message} {describe_gaps(find_gaps(index, texts), index)}".strip())

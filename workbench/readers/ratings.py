@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import WorkbenchError
-from workbench.readers.extras import as_score, holds_numbers
-from workbench.readers.files import as_path, decode, read_bytes
+from workbench.errors import WorkbenchError, unknown
+from workbench.readers.files import as_path, decode, read_bytes, visible_files
 from workbench.readers.keys import locate_ids, locate_rows
+from workbench.readers.numerals import holds_numbers, is_missing, number_reader
 from workbench.readers.rows import read_labels
 from workbench.readers.sources import read_table
 from workbench.readers.table import Table, name_key
@@ -29,6 +29,7 @@ _USUAL = {
 }
 _REMARKS = {"comment", "comments", "note", "notes", "time", "timestamp", "date", "dataset", "split"}
 _YES_NO = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}
+_SHARES = {"a": 1.0, "model_a": 1.0, "b": 0.0, "model_b": 0.0, "tie": 0.5, "equal": 0.5, "same": 0.5}
 _MOST_LABELS = 6
 
 
@@ -56,7 +57,7 @@ def read_ratings(
     own = {role: name for role, name in (columns or {}).items() if role in _USUAL}
     path = as_path(source)
     if path and path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix in (".json", ".csv"))
+        files = sorted(file for file in visible_files(path) if file.suffix.lower() in (".json", ".csv"))
         if not files:
             raise WorkbenchError(f"{path} holds no .json or .csv file of ratings.")
         return [r for file in files for r in read_ratings(file, inputs, criteria=criteria, columns=columns)]
@@ -72,8 +73,8 @@ def read_ratings(
     return ratings
 
 
-def find_column(table: Table, role: str, by_hand: Mapping[str, str | None] | None = None) -> str | None:
-    if by_hand and role in by_hand:
+def _find_column(table: Table, role: str, by_hand: Mapping[str, str | None]) -> str | None:
+    if role in by_hand:
         return table.require(name) if (name := by_hand[role]) else None
     names = {name_key(name): name for name in table.columns}
     return next((names[key] for key in map(name_key, _USUAL[role].split()) if key in names), None)
@@ -89,7 +90,7 @@ def _webnlg_records(path: Path) -> list[dict[str, Any]]:
             for input_id, annotators in json.loads(decode(read_bytes(path), path)).items()
             for annotator, values in annotators.items()
         ]
-    except (ValueError, AttributeError, TypeError):
+    except (ValueError, AttributeError, TypeError, RecursionError):
         return []
 
 
@@ -98,7 +99,7 @@ class _Sheet:
         self, table: Table, by_hand: Mapping[str, str | None], inputs: Sequence[Input], system: str | None
     ) -> None:
         self.table, self.inputs = table, inputs
-        self.roles = {role: find_column(table, role, by_hand) for role in _USUAL}
+        self.roles = {role: _find_column(table, role, by_hand) for role in _USUAL}
         self.is_pairwise = all(self.roles[role] for role in ("system_a", "system_b", "winner"))
         self.roles |= {role: table.find(role) for role in ("id", "triples", "system", "references")}
         self.roles["output"] = table.find("output") or table.find("text")
@@ -132,12 +133,13 @@ class _Sheet:
             return locate_ids(table, column, self.inputs)
         if self.roles["row"]:
             numbers = self._labels("row", None)
+            places = {str(position + 1): position for position in range(count)}
             for row, number in enumerate(numbers):
-                if not (number.isdecimal() and 1 <= int(number) <= count):
+                if number not in places:
                     raise table.error(
                         row, f"the dataset has no input number {brief(number)} (1 to {count:,})"
                     )
-            return [int(number) - 1 for number in numbers]
+            return [places[number] for number in numbers]
         raters = zip(self.systems, self._labels("annotator", ""), self._labels("criterion", ""), strict=True)
         positions = locate_rows(table, self.inputs, [repr(rater) for rater in raters])
         if positions is None:
@@ -148,8 +150,13 @@ class _Sheet:
         table = self.table
         if self.roles["criterion"] and (column := self.roles["value"]):
             names = self._labels("criterion", None)
-            for name in wanted or dict.fromkeys(names):
-                yield from self._column(column, name, [row for row, each in enumerate(names) if each == name])
+            rows_of: dict[str, list[int]] = {}
+            for row, name in enumerate(names):
+                rows_of.setdefault(name, []).append(row)
+            for name in wanted or rows_of:
+                if name not in rows_of:
+                    raise unknown("criterion in the table called", name, rows_of)
+                yield from self._column(column, name, rows_of[name])
             return
         keys = {name for role, name in self.roles.items() if role not in ("value", "winner")}
         fields = {name_key(name) for name in self.inputs[0].fields} | {"size", "shape"} | _REMARKS
@@ -162,18 +169,21 @@ class _Sheet:
         if holds_numbers(values):
             return True
         labels = [str(value).strip().casefold() for value in values if not is_blank(value)]
+        answers = {label for label in labels if not is_missing(label)}
         # Few labels, each used again and again: not people's remarks.
-        return set(labels) <= _YES_NO.keys() or 1 < len(set(labels)) <= min(_MOST_LABELS, len(labels) / 5)
+        return answers <= _YES_NO.keys() or 1 < len(set(labels)) <= min(_MOST_LABELS, len(labels) / 5)
 
     def _column(self, column: str, name: str, rows: Sequence[int]) -> Iterator[tuple[int, str, str, float]]:
         cells = {row: self.table.columns[column][row] for row in rows}
         words = {row: str(cell).strip().casefold() for row, cell in cells.items() if not is_blank(cell)}
-        if set(words.values()) <= _YES_NO.keys():
-            yield from ((row, name, "yes-no", _YES_NO[word]) for row, word in words.items())
+        answers = {row: word for row, word in words.items() if not is_missing(word)}
+        if set(answers.values()) <= _YES_NO.keys():
+            yield from ((row, name, "yes-no", _YES_NO[word]) for row, word in answers.items())
         elif holds_numbers(list(cells.values())):
+            as_number = number_reader(list(cells.values()))
             for row, cell in cells.items():
                 try:
-                    value = as_score(cell)
+                    value = as_number(cell)
                 except WorkbenchError as error:
                     raise self.table.error(row, f"{name}: {error}") from None
                 if value is not None:
@@ -193,16 +203,7 @@ class _Sheet:
         criteria = self._labels("criterion", "preference")
         seen: dict[object, int] = {}
         for row, (a, b) in enumerate(pairs):
-            shares = {
-                "a": 1.0,
-                "model_a": 1.0,
-                "b": 0.0,
-                "model_b": 0.0,
-                "tie": 0.5,
-                "equal": 0.5,
-                "same": 0.5,
-            }
-            share = {a: 1.0, b: 0.0}.get(winners[row], shares.get(winners[row].casefold()))
+            share = {a: 1.0, b: 0.0}.get(winners[row], _SHARES.get(winners[row].casefold()))
             if not winners[row]:
                 continue
             if share is None or a == b:

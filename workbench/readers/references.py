@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.readers.files import as_path, without_surplus_blanks
+from workbench.readers.files import as_paths, without_surplus_blanks
 from workbench.readers.sources import read_table
 from workbench.readers.values import as_list, as_text, brief
 
@@ -28,7 +28,8 @@ def parse_references(value: Any) -> list[Reference]:
     """A cell: one text, or a list of texts or of records with a text, as in DART."""
     value = as_list(value)
     if isinstance(value, Mapping) and isinstance(texts := value.get("text"), list):  # a record of lists
-        languages = value.get("lang") or [None] * len(texts)
+        languages = value["lang"] if isinstance(value.get("lang"), list) else []
+        languages = [*languages, *[None] * len(texts)]
         value = [{"text": text, "lang": lang} for text, lang in zip(texts, languages, strict=False)]
     references = []
     for item in value if isinstance(value, list | tuple) else [value]:
@@ -54,7 +55,7 @@ def choose_language(
         if lang != "en" or len(languages) > 1:
             raise WorkbenchError(
                 f"{source} has no references in {lang!r}, only in {', '.join(sorted(languages))}. Choose one "
-                "of those with `lang`, or give reference files (from Python, references=[] for none)."
+                "of those with `lang`, give reference files, or take none (references=[], or --no-references)."
             )
         [lang] = languages
     wanted = language_code(lang)
@@ -74,13 +75,13 @@ def reference_files(folder: Path) -> list[Path]:
 
 def read_references(source: Any, count: int | None) -> list[list[Reference]]:
     """Each input's references, from files or a folder of them, or from a list for each input."""
-    items = [source] if as_path(source) else list(source)
-    paths = [as_path(item) for item in items]
-    if not all(paths):
-        streams = [_read_stream(items, count, further=False)]
+    if isinstance(source, list | tuple) and not source:
+        return [[] for _ in range(count or 0)]
+    if not (paths := as_paths(source)):
+        streams = [_read_stream(source, count, further=False)]
     else:
         streams = []
-        for path in filter(None, paths):
+        for path in paths:
             files = reference_files(path) if path.is_dir() else [path]
             if not files:
                 raise WorkbenchError(f"{path} holds no files called reference0, reference1 and so on.")

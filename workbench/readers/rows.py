@@ -6,15 +6,17 @@ from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers.entries import Entry
+from workbench.readers.numerals import as_field_values
 from workbench.readers.references import Reference, parse_references
 from workbench.readers.table import NUMBERED_REFERENCE, Table, by_hand, name_key
 from workbench.readers.triples import holds_facts, parse_facts, parse_triple
-from workbench.readers.values import as_field_values, as_label, as_list, as_output, brief
+from workbench.readers.values import as_label, as_list, as_output, brief
 from workbench.records import Triple
 
 
-def read_rows(table: Table) -> list[Entry]:
-    return _Rows(table).entries() if len(table) else []
+def read_rows(table: Table, notes: list[str]) -> list[Entry]:
+    """Adds to `notes` what the user may miss."""
+    return _Rows(table).entries(notes) if len(table) else []
 
 
 def read_labels(table: Table, column: str) -> list[str]:
@@ -123,22 +125,39 @@ class _Rows:
                 f"{error} To import without facts, use {by_hand('triples', None)}."
             ) from None
 
-    def entries(self) -> list[Entry]:
+    def entries(self, notes: list[str]) -> list[Entry]:
         groups: dict[Hashable, list[int]] = {}
         for row, key in enumerate(self.ids or self._keys()):
             groups.setdefault(key, []).append(row)
+        if not self.outputs and "output" not in self.table.named and (system := self.table.find("system")):
+            names = self.table.read(system, as_label)
+            if any(names[row] != names[rows[0]] for rows in groups.values() for row in rows):
+                raise self.table.lacks("outputs", "output")
         entries = [self._entry(rows) for rows in groups.values()]
-        for name, column in self.table.columns.items():
-            if name in self.used:
-                continue
-            self.table.read(name, lambda value: isinstance(value, str) and as_label(value))
-            values = as_field_values(column, from_text=self.table.from_text)
-            found = [{values[row] for row in rows} - {None} for rows in groups.values()]
-            # A column that varies within an input describes its rows, not the input.
-            if all(len(distinct) < 2 for distinct in found):
-                for entry, distinct in zip(entries, found, strict=True):
-                    entry.fields.update((name, value) for value in distinct if value is not None)
+        for name in self.table.columns:
+            if name not in self.used:
+                notes += self._add_field(name, list(groups.values()), entries)
         return entries
+
+    def _add_field(self, name: str, groups: list[list[int]], entries: list[Entry]) -> list[str]:
+        table = self.table
+        table.read(name, lambda value: isinstance(value, str) and as_label(value))
+        values = as_field_values(table.columns[name], from_text=table.from_text)
+        found = [{values[row] for row in rows} - {None} for rows in groups]
+        # A column that varies within inputs describes their rows, not the inputs.
+        varying = [rows for rows, distinct in zip(groups, found, strict=True) if len(distinct) > 1]
+        if not varying:
+            for entry, distinct in zip(entries, found, strict=True):
+                entry.fields.update((name, value) for value in distinct if value is not None)
+        elif len(varying) <= sum(len(rows) > 1 for rows in groups) / 4:
+            first, second = list(dict.fromkeys(values[row] for row in varying[0] if values[row] is not None))[
+                :2
+            ]
+            return [
+                f"The column {name!r} is not a field to slice by, since the input on {table.place(varying[0][0])} "
+                f"has both {brief(first)} and {brief(second)}."
+            ]
+        return []
 
     def _keys(self) -> Iterator[Hashable]:
         """With no ids, rows are one input if they have the same facts and each adds a reference or a system."""
@@ -163,6 +182,7 @@ class _Rows:
         may_repeat = self.systems or self.one_triple_a_row or (self.one_reference_a_row and self.triples)
         if self.one_triple_a_row:
             entry.triples = tuple(dict.fromkeys(self.triples[row][0] for row in rows))
+        seen: set[Reference] = set()
         for row in rows:
             differs = self.triples and not self.one_triple_a_row and self.triples[row] != entry.triples
             if differs or (row != first and not may_repeat):
@@ -174,7 +194,8 @@ class _Rows:
             if self.references:
                 found = self.references[row]
                 repeated = row != first and (self.systems or self.one_triple_a_row)
-                entry.references += [r for r in found if r not in entry.references] if repeated else found
+                entry.references += [r for r in found if r not in seen] if repeated else found
+                seen.update(found)
             for name, column in self.outputs.items():
                 system, text = self.systems[row] if self.systems else name, column[row]
                 if text is not None and entry.outputs.setdefault(system, text) != text:

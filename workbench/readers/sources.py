@@ -9,7 +9,7 @@ from typing import Any
 from workbench.errors import WorkbenchError
 from workbench.readers import documents, grids
 from workbench.readers.files import as_path, check_size, decode, read_bytes, split_lines
-from workbench.readers.table import Columns, Table, checked_columns
+from workbench.readers.table import Columns, Table, check_shape, checked_columns
 
 Named = Mapping[str, list[str]]
 
@@ -91,10 +91,18 @@ def _read_parquet(data: bytes, path: Path, named: Named) -> Table:
 
     try:
         file = parquet.ParquetFile(io.BytesIO(data))
-        groups = range(file.num_row_groups)
-        check_size(path, sum(file.metadata.row_group(group).total_byte_size for group in groups))
-        return _from_pandas(file.read().to_pandas(), str(path), named)
-    except (pyarrow.ArrowException, OSError) as error:
+        check_shape(path, file.metadata.num_rows, len(file.schema_arrow))
+        batches, size = [], 0
+        # The sizes that the file states are those before its dictionaries are expanded.
+        for batch in file.iter_batches(1000):
+            check_size(path, size := size + batch.nbytes)
+            batches.append(batch)
+        return _from_pandas(
+            pyarrow.Table.from_batches(batches, file.schema_arrow).to_pandas(), str(path), named
+        )
+    except WorkbenchError:
+        raise
+    except Exception as error:  # damaged metadata ends in errors of many kinds
         raise WorkbenchError(f"{path} is not a readable Parquet file: {error}") from None
 
 

@@ -31,6 +31,7 @@ USUAL_NAMES = {
 ROLES = ("id", "triples", "references", "system", "output", "subject", "predicate", "object", "task")
 _ALIASES = {"reference": "references", "input_id": "id", "text": "output", "outputs": "output"}
 _ALIASES |= {"facts": "triples", "mr": "triples", "input": "triples"}
+MAX_COLUMNS, MAX_CELLS = 1000, 100_000_000
 NUMBERED_REFERENCE = re.compile(r"(reference|ref|target)s?\d+")
 
 
@@ -64,6 +65,14 @@ def count_known(names: Iterable[object], named: Mapping[str, list[str]]) -> int:
     by_hand = {name_key(name) for names in named.values() for name in names}
     keys = {name_key(name) for name in names}
     return sum(key in _ALL_KEYS or key in by_hand or bool(NUMBERED_REFERENCE.fullmatch(key)) for key in keys)
+
+
+def check_shape(source: object, rows: int, columns: int) -> None:
+    """A small file can describe a vast table that is nearly all empty or all the same."""
+    if columns > MAX_COLUMNS:
+        raise WorkbenchError(f"{source} has more than the limit of {MAX_COLUMNS:,} columns.")
+    if rows * columns > MAX_CELLS:
+        raise WorkbenchError(f"{source} has more than the limit of {MAX_CELLS:,} cells.")
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,8 @@ _ACT_SLOT = re.compile(
 
 def parse_facts(value: Any) -> tuple[Triple, ...]:
     """An input's triples, from a list or from any notation that `docs/formats.md` lists."""
-    if isinstance(value, Mapping) and value.get("mtriple_set"):  # WebNLG on the Hugging Face Hub
-        value = value["mtriple_set"][0]
+    if isinstance(value, Mapping) and isinstance(value.get("mtriple_set"), list):  # WebNLG on the Hub
+        value = next(iter(value["mtriple_set"]), None)
     value = as_list(value)
     if is_blank(value):
         triples = []

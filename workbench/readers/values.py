@@ -1,4 +1,4 @@
-"""One cell of a table -> a text, an id, a list or a field's value."""
+"""One cell of a table -> a text, an id or a list."""
 
 import ast
 import json
@@ -7,18 +7,14 @@ import numbers
 import re
 import reprlib
 import unicodedata
-from collections.abc import Mapping, Sequence
 from datetime import date, time
-from decimal import Decimal
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.records import Scalar
 
 MAX_TEXT_CHARACTERS = 100_000
 
-_STRING_LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
+_STRING_LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)"""
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 90
@@ -66,6 +62,7 @@ def as_list(value: Any) -> Any:
         try:
             return json.loads(value)
         except ValueError:
+            as_text(value)  # Python's parser takes far more memory than JSON's
             # NumPy prints no commas, and Python would join its strings into one.
             spaced = re.sub(rf"""({_STRING_LITERAL}|\])(\s*(?=["'\[]))?""", _with_comma, value.strip())
             return ast.literal_eval(spaced)
@@ -75,23 +72,3 @@ def as_list(value: Any) -> Any:
 
 def _with_comma(item: re.Match[str]) -> str:
     return item[1] if item[2] is None else f"{item[1]}, "
-
-
-def as_field_values(column: Sequence[Any], *, from_text: bool) -> list[Scalar | None]:
-    """A column to slice by. A CSV file's numbers become numbers, as they are in any other format."""
-    values = [_as_scalar(value) for value in column]
-    present = [value for value in values if value is not None]
-    if from_text and all(isinstance(value, str) and _NUMBER.fullmatch(value) for value in present):
-        kind = float if any("." in str(value) for value in present) else int
-        # Labels such as 1.1 and 1.10 must stay apart.
-        if len(set(present)) == len({kind(value) for value in set(present)}):
-            return [None if value is None else kind(value) for value in values]
-    return values
-
-
-def _as_scalar(value: Any) -> Scalar | None:
-    if isinstance(value, float | Decimal):
-        return float(value) if math.isfinite(value) else None
-    if isinstance(value, int):
-        return value
-    return None if isinstance(value, list | tuple | Mapping | bytes) else as_label(value) or None

@@ -14,7 +14,7 @@ from workbench.readers.triples import parse_facts, parse_triple
 from workbench.readers.values import as_label, as_text
 
 _NOT_FIELDS = {"eid", "size", "shape", "shape_type"}
-_LEGACY_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.I)
+_LEGACY_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["']((?:iso|windows|cp|latin|koi|mac)[\w-]*)""", re.I)
 _BARE_AMPERSAND = re.compile(
     r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S
 )
