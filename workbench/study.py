@@ -51,7 +51,7 @@ class Study:
         self.inputs, self.fields = _inputs(database, row.id, row.version)
         self.systems = {system.name: system for system in row.systems}
         self._keys = self._stored_keys()
-        self._contexts: dict[str, Keys] = {}
+        self._contexts: dict[Hashable, Keys] = {}
         self._remembered: dict[Hashable, Any] = {}
         # By scorer and system: the scorer's result count when read (None once complete), and the statistics.
         self._statistics: dict[tuple[str, str], tuple[int | None, Floats]] = {}
@@ -137,9 +137,11 @@ class Study:
         return scorable
 
     def context_keys(self, scorer: Scorer) -> Keys:
-        if scorer.key not in self._contexts:
-            self._contexts[scorer.key] = np.array([content_key(scorer.context(item)) for item in self.inputs])
-        return self._contexts[scorer.key]
+        # Scorers that need the same parts of an input share their keys.
+        owner = scorer.needs if type(scorer).context is Scorer.context else scorer.key
+        if owner not in self._contexts:
+            self._contexts[owner] = np.array([content_key(scorer.context(item)) for item in self.inputs])
+        return self._contexts[owner]
 
     def statistics(self, scorer: Scorer, systems: Sequence[str]) -> list[Floats]:
         """For each system, shape (inputs, width): NaN where the scorer has no result."""
@@ -167,6 +169,8 @@ class Study:
         self, scorer: Scorer, systems: Sequence[str], rows: Positions, positions: Positions
     ) -> list[str | None]:
         """The stored evidence for each pair of a row of `systems` and a position."""
+        if scorer.key not in results.counts(self.database):
+            return [None] * len(rows)
         keys = self.text_keys(systems)[rows, positions]
         return results.details(self.database, scorer.key, self.context_keys(scorer)[positions], keys)
 
@@ -192,11 +196,15 @@ class Study:
 
     def _read_statistics(self, scorer: Scorer, systems: list[str], saved: int) -> None:
         scorable = self.scorable(scorer, systems)
-        values = np.full((*scorable.shape, scorer.width), np.nan)
+        shape = (*scorable.shape, scorer.width)
         if saved:
-            contexts = self.context_keys(scorer)[scorable.nonzero()[1]]
-            keys = self.text_keys(systems)[scorable]
-            values[scorable] = results.statistics(self.database, scorer.key, scorer.width, contexts, keys)
+            contexts = np.tile(self.context_keys(scorer), len(systems))
+            keys = np.where(scorable, self.text_keys(systems), ABSENT).ravel()
+            values = results.statistics(self.database, scorer.key, scorer.width, contexts, keys).reshape(
+                shape
+            )
+        else:
+            values = np.broadcast_to(np.nan, shape)
         for name, wanted, found in zip(systems, scorable, values, strict=True):
             complete = not np.isnan(found[wanted, 0]).any()
             self._statistics[scorer.key, name] = (None if complete else saved, found)

@@ -6,7 +6,7 @@ from simulations import clustered_events, error_rates, statistics_of
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from workbench.analysis.intervals import rate_interval
+from workbench.analysis.intervals import rate_interval, weighted_sums
 from workbench.analysis.significance import group_letters, holm, paired_p_values
 from workbench.scorer import Metric
 
@@ -69,3 +69,14 @@ def test_two_items_share_a_letter_exactly_if_they_do_not_differ():
         assert [
             (a, b) for a, b in combinations(range(7), 2) if not set(letters[a]) & set(letters[b])
         ] == different
+
+
+@pytest.mark.parametrize("scale", [1, 4000, 10**6, 0.1])
+def test_weighted_sums_lose_no_precision(scale):
+    chance = np.random.default_rng(0)
+    statistics, weights = (
+        chance.integers(-1, 2, size=(5000, 2, 3)) * scale + 1.0,
+        chance.poisson(size=(50, 5000)),
+    )
+    found = weighted_sums(iter(np.split(weights, 25)), statistics)
+    assert found == pytest.approx(np.tensordot(weights, statistics, 1), rel=1e-12)

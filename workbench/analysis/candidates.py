@@ -66,24 +66,27 @@ def candidates(fields: Fields, positions: Positions) -> Candidates:
         for condition, members in _conditions(name, fields.slices(name))
         if MIN_INPUTS <= len(kept := members[chosen[members]]) < count
     ]
-    single = _matrix([members for _, members in singles], count)
-    shared = sparse.triu(single @ single.T, k=1).tocoo()
-    pairs = [
-        (a, b)
-        for a, b in sorted(
-            zip(*(side[shared.data >= MIN_INPUTS].tolist() for side in shared.coords), strict=True)
-        )
-        if singles[a][0].field != singles[b][0].field or singles[a][0].field == "predicate"
-    ]
-    firsts, seconds = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
-    members = sparse.vstack([single, single[firsts] * single[seconds]], format="csr")
-    conditions = [(each,) for each, _ in singles] + [(singles[a][0], singles[b][0]) for a, b in pairs]
+    found = [*(((condition,), members) for condition, members in singles), *_pairs(singles, count)]
+    conditions = [each for each, _ in found]
+    members = _matrix([members for _, members in found], count)
 
     # Sums of random whole numbers are exact, so equal slices have equal fingerprints.
     fingerprints = members @ np.random.default_rng(0).integers(2**40, size=count)
     rows = np.sort(np.unique(fingerprints, return_index=True)[1])
     rows = rows[np.diff(members.indptr)[rows] <= min(count * _LARGEST_SHARE, count - MIN_INPUTS)]
     return Candidates([conditions[row] for row in rows], members[rows])
+
+
+def _pairs(
+    singles: list[tuple[Condition, Positions]], count: int
+) -> Iterator[tuple[tuple[Condition, ...], Positions]]:
+    by_input = _matrix([members for _, members in singles], count).T.tocsr()
+    for index, (first, members) in enumerate(singles):
+        within, narrow = by_input[members].tocsc(), members.astype(np.int32)
+        for other in np.flatnonzero(np.diff(within.indptr) >= MIN_INPUTS):
+            second = singles[other][0]
+            if other > index and (first.field != second.field or first.field == "predicate"):
+                yield (first, second), narrow[within.indices[within.indptr[other] : within.indptr[other + 1]]]
 
 
 def _conditions(name: str, slices: dict[Scalar, Positions]) -> Iterator[tuple[Condition, Positions]]:
@@ -99,6 +102,6 @@ def _conditions(name: str, slices: dict[Scalar, Positions]) -> Iterator[tuple[Co
 
 
 def _matrix(rows: list[Positions], columns: int) -> sparse.csr_array:
-    starts = np.cumsum([0, *map(len, rows)])
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     indices = np.concatenate([np.empty(0, dtype=np.int32), *rows], dtype=np.int32)
     return sparse.csr_array((np.ones(len(indices), dtype=np.int32), indices, starts), (len(rows), columns))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -22,6 +23,8 @@ _SAME_SLICE = 0.5
 _PAIR_WEIGHT = 0.9
 # Each further finding about one system counts for less, so that the top of the list is not all about it.
 _REPEAT_WEIGHT = 0.6
+# On a very large test set nearly every slice is significant, so the search stops at the clearest.
+_PER_SYSTEM = 20
 
 
 @dataclass
@@ -47,10 +50,15 @@ class Effect:
     high: float
 
 
-def search(searched: Sequence[tuple[Metric, Floats]], slices: Candidates) -> list[Finding]:
+def search(searched: Sequence[tuple[Metric, Floats]], slices: Candidates, limit: int = 0) -> list[Finding]:
     """The worst first. Each metric has statistics of shape (inputs, systems, width)."""
     tests = len(slices.conditions) * sum(values.shape[1] + (values.shape[1] > 1) for _, values in searched)
-    found = [each for metric, values in searched if tests for each in _search(metric, values, slices, tests)]
+    found = [
+        each
+        for metric, values in searched
+        if tests
+        for each in _search(metric, values, slices, tests, max(limit, _PER_SYSTEM))
+    ]
     kept: list[Finding] = []
     for finding in sorted(found, key=lambda each: -each.severity):
         if twin := next((each for each in kept if _same_weakness(each, finding)), None):
@@ -67,19 +75,21 @@ def _same_weakness(a: Finding, b: Finding) -> bool:
     return len(np.intersect1d(a.members, b.members)) >= _SAME_SLICE * max(len(a.members), len(b.members))
 
 
-def _search(metric: Metric, statistics: Floats, slices: Candidates, tests: int) -> Iterator[Finding]:
+def _search(
+    metric: Metric, statistics: Floats, slices: Candidates, tests: int, most: int
+) -> Iterator[Finding]:
     badness = text_scores(metric, list(statistics.swapaxes(0, 1))) * (-1 if metric.higher_is_better else 1)
     threshold = -ndtri(LEVEL / tests)
-    sizes = np.diff(slices.members.indptr)
+    sizes, spread = np.diff(slices.members.indptr), badness.std()
     for system, excess, tested in _excesses(badness):
         if not tested.std() > 1e-9:
             continue
         tested = (tested - tested.mean()) / tested.std()
         surprise = _surprise(tested, slices.members @ tested, sizes)
-        for row, merged in _distinct(slices, tested, surprise, threshold):
+        for row, merged in islice(_distinct(slices, tested, surprise, threshold), most):
             members = slices.of(row)
             shortfall = excess[members].mean() - np.delete(excess, members).mean()
-            severity = shortfall * surprise[row] / badness.std()
+            severity = shortfall * surprise[row] / spread
             yield Finding(metric, system, row, merged, members, tests * ndtr(-surprise[row]), severity)
 
 

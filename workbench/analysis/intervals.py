@@ -6,6 +6,7 @@ Statistics have the shape (inputs, systems, width) throughout.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from workbench.scorer import Floats, Metric
 MIN_INPUTS = 10
 TAIL = 0.025
 _BLOCK = 4_000_000
+_BLOCKS_AT_ONCE = 20
+_INPUTS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,25 @@ class Resampling:
 def weighted_sums(blocks: Iterator[NDArray], statistics: Floats) -> Floats:
     """Shape (draws, systems, width), from blocks of weights of shape (draws, inputs)."""
     flat = statistics.reshape(len(statistics), -1)
-    sums = np.concatenate([weights.astype(np.float64) @ flat for weights in blocks])
-    return sums.reshape(-1, *statistics.shape[1:])
+    sums = []
+    while group := list(islice(blocks, _BLOCKS_AT_ONCE)):
+        weights = np.concatenate(group)
+        total = np.zeros((len(weights), flat.shape[1]))
+        for start in range(0, len(flat), _INPUTS_AT_ONCE):
+            values = _narrowest(flat[start : start + _INPUTS_AT_ONCE])
+            total += weights[:, start : start + len(values)].astype(values.dtype) @ values
+        sums.append(total)
+    return np.concatenate(sums).reshape(-1, *statistics.shape[1:])
+
+
+def _narrowest(values: Floats) -> NDArray:
+    """Single precision is twice as fast, and exact for sums of counts below 2**24."""
+    small = max(values.max(), -values.min()) * _INPUTS_AT_ONCE <= 2**23
+    return (
+        counts.astype(np.float32)
+        if small and (values == (counts := values.astype(np.int16))).all()
+        else values
+    )
 
 
 def block_sizes(draws: int, inputs: int) -> list[int]:

@@ -2,19 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from workbench.metrics.surface import words
 
-LONGEST = 3
-
 
 def _ngrams(text: str) -> set[tuple[str, ...]]:
+    """Of one to three words."""
     found = words(text)
-    return {
-        tuple(found[start : start + order])
-        for order in range(1, LONGEST + 1)
-        for start in range(len(found) - order + 1)
-    }
+    return {*zip(found), *pairwise(found), *zip(found, found[1:], found[2:], strict=False)}
 
 
 def exclusive_matches(

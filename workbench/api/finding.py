@@ -109,7 +109,7 @@ def _search(
         for each in scored
     ]
     slices = candidates(selection.study.fields, positions)
-    found = findings.search(searched, slices)
+    found = findings.search(searched, slices, limit)
     effects = {metric.name: findings.Effects(metric, values, draws) for metric, values in searched if found}
 
     def rows(shared: bool) -> Iterator[dict[str, Any]]:

@@ -1,7 +1,9 @@
 """Reading inputs and outputs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,14 +15,26 @@ from workbench.store.database import Database
 
 def inputs(database: Database, dataset_id: str) -> list[Input]:
     with database.read() as connection:
-        rows = connection.execute(
+        table = connection.sql(
             "SELECT input_id, triples, refs, fields FROM input WHERE dataset_id = ? ORDER BY position",
-            [dataset_id],
-        ).fetchall()
-    return [
-        Input(identifier, tuple(map(tuple, triples)), tuple(references), json.loads(fields))
-        for identifier, triples, references, fields in rows
-    ]
+            params=[dataset_id],
+        ).to_arrow_table()
+    identifiers, triples, references, fields = (column.combine_chunks() for column in table.columns)
+    # Flat lists, since nested ones would make a million objects that are only thrown away.
+    parts = iter(triples.flatten().flatten().to_pylist())
+    return list(
+        map(
+            Input,
+            identifiers.to_pylist(),
+            _regrouped(zip(parts, parts, parts, strict=True), triples),
+            _regrouped(iter(references.flatten().to_pylist()), references),
+            json.loads(f"[{','.join(fields.to_pylist())}]"),
+        )
+    )
+
+
+def _regrouped(values: Iterator[Any], lists: pa.ListArray) -> list[tuple[Any, ...]]:
+    return [tuple(islice(values, length)) for length in lists.value_lengths().to_pylist()]
 
 
 def output_keys(database: Database, system_ids: Sequence[int]) -> dict[str, NDArray]:
