@@ -1,6 +1,5 @@
 """Frozen, citable results, and the archive of the whole study."""
 
-
 from workbench.dashboard import citing, state, uploads
 from workbench.dashboard.context import open_page, open_store
 

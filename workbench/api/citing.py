@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench.api.managing import Managing
+from workbench.api.estimators import Estimators
 from workbench.api.verifying import verify
 from workbench.errors import WorkbenchError, unknown
 from workbench.export.archive import read_archive, write_archive
@@ -17,7 +17,7 @@ from workbench.study import current_study
 _LISTED = ["id", "title", "dataset", "systems", "metrics", "licence", "time"]
 
 
-class Citing(Managing):
+class Citing(Estimators):
     """What a store offers of them."""
 
     def snapshots(self) -> pd.DataFrame:

@@ -8,9 +8,10 @@ import numpy as np
 
 from workbench.analysis.fields import spelling
 from workbench.api.base import Names, Options, Selection, Where, resampling
-from workbench.api.text_to_rdf import TextToRdf
+from workbench.api.estimating import Estimating
 from workbench.arguments import as_list, checked_name
 from workbench.errors import WorkbenchError
+from workbench.quality.metric import EstimatorScorer
 from workbench.scorer import Metric, RecordedScorer
 from workbench.snapshots import parts
 from workbench.snapshots.snapshot import FORMAT, Snapshot, as_content, identifier_of
@@ -20,7 +21,7 @@ from workbench.study import Study
 _PACKAGES = ("d2t-workbench", "sacrebleu", "nltk", "numpy", "scipy", "torch", "transformers")
 
 
-class Freezing(TextToRdf):
+class Freezing(Estimating):
     def snapshot(
         self,
         metrics: Names = None,
@@ -124,7 +125,7 @@ def _basis(study: Study, systems: list[str], metric: Metric) -> bytes | None:
     """What the metric rests on besides the texts: people's judgements, imported scores or an estimator."""
     if isinstance(metric.scorer, RecordedScorer):
         return parts.of_statistics(study.statistics(metric.scorer, systems))
-    return getattr(metric.scorer, "saved", None)
+    return metric.scorer.estimator.content if isinstance(metric.scorer, EstimatorScorer) else None
 
 
 def _settings(selection: Selection, by: list[str], where: Where, options: Options) -> dict[str, Any]:

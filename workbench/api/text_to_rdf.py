@@ -36,7 +36,7 @@ class TextToRdf(HumanEvaluation, Reading):
         """
         selection = self._select(where, systems, options)
         if selection.study.row.task != TEXT_TO_RDF:
-            raise _other_task(selection.study, "Matching triples")
+            raise other_task(selection.study, "Matching triples")
         rows, positions = selection.cells()
         records = [
             (
@@ -99,7 +99,7 @@ class TextToRdf(HumanEvaluation, Reading):
 
     def _metric(self, study: Study, name: str, options: Options) -> Metric:
         if self._is_for_other_task(study, name):
-            raise _other_task(study, f"The metric {name}")
+            raise other_task(study, f"The metric {name}")
         if study.row.task == TEXT_TO_RDF and isinstance(name, str) and name.lower() in TRIPLE_METRICS:
             return TRIPLE_METRICS[name.lower()]
         return super()._metric(study, name, options)
@@ -114,7 +114,7 @@ class TextToRdf(HumanEvaluation, Reading):
         self, selection: Selection, scorer: Scorer, wanted: Mask, label: str, options: Options
     ) -> None:
         if selection.study.row.task == TEXT_TO_RDF and isinstance(scorer, Method):
-            raise _other_task(selection.study, "Flagging")
+            raise other_task(selection.study, "Flagging")
         super()._ensure(selection, scorer, wanted, label, options)
 
     def _scored(self, selection: Selection, metric: Metric, options: Options) -> Scored:
@@ -132,7 +132,7 @@ class TextToRdf(HumanEvaluation, Reading):
         return scored
 
 
-def _other_task(study: Study, what: str) -> WorkbenchError:
+def other_task(study: Study, what: str) -> WorkbenchError:
     if study.row.task == TEXT_TO_RDF:
         return WorkbenchError(
             f"{what} does not apply: it is for texts, and the outputs of the text-to-RDF dataset "

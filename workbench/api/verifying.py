@@ -14,6 +14,8 @@ from workbench.api.base import Options
 from workbench.api.freezing import Freezing
 from workbench.errors import WorkbenchError, WorkbenchWarning
 from workbench.metrics.arithmetic import mean_of
+from workbench.quality.estimator import PREFIX, Estimator
+from workbench.quality.metric import estimator_metric
 from workbench.scorer import Floats, Metric, RecordedScorer
 from workbench.snapshots import parts
 from workbench.snapshots.snapshot import Snapshot, identifier_of
@@ -44,7 +46,9 @@ def _check_content(content: dict[str, Any], available: Mapping[str, bytes]) -> I
     found = [(kind, each["name"], *_check_part(each["sha256"], available)) for kind, each in data]
     yield from found
     if any(status != OK for _, _, status, _ in found):
-        yield from (("results", each["name"], UNCHECKED, "Its data is lacking.") for each in content["metrics"])
+        yield from (
+            ("results", each["name"], UNCHECKED, "Its data is lacking.") for each in content["metrics"]
+        )
         return
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         # The snapshot holds the notes that were given when it was taken.
@@ -100,7 +104,9 @@ class _Replica(Freezing):
     def check(self, metric: dict[str, Any]) -> tuple[str, str]:
         content, name = self._content, metric["name"]
         try:
-            fresh = self._frozen_results([name], [each["name"] for each in content["systems"]], content["settings"])
+            fresh = self._frozen_results(
+                [name], [each["name"] for each in content["systems"]], content["settings"]
+            )
         except WorkbenchError as error:
             return UNCHECKED, str(error)
         # A model's arithmetic differs a little between processors.
@@ -120,9 +126,7 @@ class _Replica(Freezing):
             return super()._metric(study, name, options)
         basis = self._available[about["sha256"]]
         if not about["recorded"]:
-            from workbench.quality.metric import estimator_metric
-
-            return estimator_metric(name, basis)
+            return estimator_metric(Estimator(name.removeprefix(PREFIX), basis))
         (signature,) = {cell["signature"] for cell in _cells(self._content["leaderboard"], name).values()}
         scorer = _FrozenJudgements(parts.as_statistics(basis), signature)
         rate = tuple(about["rate"]) if about["rate"] else None
@@ -149,5 +153,7 @@ def _differences(
         for place, cell in before.items():
             old, new = cell.get(column), after[place].get(column)
             are_numbers = isinstance(old, float) and isinstance(new, float)
-            if old != new and not (are_numbers and math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance)):
+            if old != new and not (
+                are_numbers and math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance)
+            ):
                 yield f"{place}: {column} was {old}, and is now {new}."

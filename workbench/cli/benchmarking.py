@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.cli import citing
+from workbench.cli import citing, estimating
 from workbench.cli.shared import command, on_dataset, prints_table, systems_option
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from workbench import Dataset
 
-__all__ = ["citing", "triples"]
+__all__ = ["citing", "estimating", "triples"]
 
 
 @command()

@@ -32,7 +32,9 @@ def serialise(snapshot: "Snapshot", format: str) -> str:
     if format == "turtle":
         return graph.serialize(format="turtle")
     # The context is in the document, so that reading it needs no network.
-    return graph.serialize(format="json-ld", context={name: str(iri) for name, iri in _PREFIXES.items()}) + "\n"
+    return (
+        graph.serialize(format="json-ld", context={name: str(iri) for name, iri in _PREFIXES.items()}) + "\n"
+    )
 
 
 class _Description:
@@ -70,7 +72,9 @@ class _Description:
         ]
         for system in content["systems"]:
             values = {RDFS.label: system["name"], WB.outputs: system["outputs"], WB.sha256: system["sha256"]}
-            used.append(self._describe(self._node("system", system["name"]), [WB.System, PROV.Entity], values))
+            used.append(
+                self._describe(self._node("system", system["name"]), [WB.System, PROV.Entity], values)
+            )
         for metric in content["metrics"]:
             models = [
                 self._describe(
@@ -82,7 +86,10 @@ class _Description:
             ]
             values = {RDFS.label: metric["name"], DCTERMS.title: metric["label"], WB.sha256: metric["sha256"]}
             values |= {WB.higherIsBetter: metric["higher_is_better"], WB.model: models}
-            used += [self._describe(self._node("metric", metric["name"]), [WB.Metric, PROV.Plan], values), *models]
+            used += [
+                self._describe(self._node("metric", metric["name"]), [WB.Metric, PROV.Plan], values),
+                *models,
+            ]
         agents = [
             self._describe(
                 self._node("software", name), [PROV.SoftwareAgent], {RDFS.label: name, WB.version: version}
@@ -93,25 +100,38 @@ class _Description:
         self._describe(
             self.evaluation,
             [PROV.Activity],
-            {PROV.used: used, PROV.wasAssociatedWith: agents, PROV.endedAtTime: snapshot.time, WB.filter: filters}
+            {
+                PROV.used: used,
+                PROV.wasAssociatedWith: agents,
+                PROV.endedAtTime: snapshot.time,
+                WB.filter: filters,
+            }
             | {WB[key]: value for key, value in settings["options"].items()},
         )
 
     def _cube(self, name: str, table: pd.DataFrame, fields: list[str]) -> None:
         cube = self._node(name)
-        dimensions = {"system": WB.system, "metric": WB.metric} | {each: self._node("field", each) for each in fields}
+        dimensions = {"system": WB.system, "metric": WB.metric} | {
+            each: self._node("field", each) for each in fields
+        }
         attributes = [column for column in _ATTRIBUTES if column in table]
         ranges = {"system": WB.System, "metric": WB.Metric}
         for column, term in dimensions.items():
             values = {RDFS.label: column, RDFS.range: ranges.get(column, XSD.string)}
             self._describe(term, [QB.DimensionProperty, RDF.Property], values)
-        self._describe(WB[_MEASURE], [QB.MeasureProperty, RDF.Property], {RDFS.label: _MEASURE, RDFS.range: XSD.decimal})
+        self._describe(
+            WB[_MEASURE], [QB.MeasureProperty, RDF.Property], {RDFS.label: _MEASURE, RDFS.range: XSD.decimal}
+        )
         for column in attributes:
-            self._describe(WB[column], [QB.AttributeProperty, RDF.Property], {RDFS.label: _ATTRIBUTES[column]})
+            self._describe(
+                WB[column], [QB.AttributeProperty, RDF.Property], {RDFS.label: _ATTRIBUTES[column]}
+            )
         roles = [(QB.dimension, term) for term in dimensions.values()] + [(QB.measure, WB[_MEASURE])]
         components = [
             self._describe(self._node(name, "component", number), [QB.ComponentSpecification], {role: term})
-            for number, (role, term) in enumerate([*roles, *((QB.attribute, WB[each]) for each in attributes)])
+            for number, (role, term) in enumerate(
+                [*roles, *((QB.attribute, WB[each]) for each in attributes)]
+            )
         ]
         structure = self._describe(
             self._node(name, "structure"), [QB.DataStructureDefinition], {QB.component: components}
@@ -127,8 +147,12 @@ class _Description:
                 term: self._node(column, row[column]) if column in ranges else spelling(row[column])
                 for column, term in dimensions.items()
             }
-            measured = {WB[column]: row[column] for column in (_MEASURE, *attributes) if pd.notna(row[column])}
-            self._describe(self._node(name, number), [QB.Observation], {QB.dataSet: cube, **place, **measured})
+            measured = {
+                WB[column]: row[column] for column in (_MEASURE, *attributes) if pd.notna(row[column])
+            }
+            self._describe(
+                self._node(name, number), [QB.Observation], {QB.dataSet: cube, **place, **measured}
+            )
 
     def _node(self, *path: object) -> URIRef:
         return URIRef(f"{self.root}#{'/'.join(quote(str(part), safe='') for part in path)}")

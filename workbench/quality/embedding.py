@@ -1,5 +1,6 @@
 """Pretrained features of a text: pooled states of a small NLI model's upper layers."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import Any
@@ -19,6 +20,8 @@ MODEL = Model("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6
 POOLINGS = ("middle layer", "upper layer", "upper layer's peaks")
 _MIDDLE, _UPPER, _SIZE = 8, 11, 384
 _NO_INPUT = Input("", ())
+# Training and scoring may run in two threads, and share the model.
+_ONE_AT_A_TIME = threading.Lock()
 
 # Told what is being done, how much of it is done, and of how much.
 Progress = Callable[[str, int, int], None]
@@ -53,6 +56,7 @@ class Embedding(NeuralScorer):
         import torch
 
         network = super().network
+        del network.encoder.layer[_UPPER:]
         network.register_forward_hook(
             lambda _, __, output: [torch.stack([output.hidden_states[n] for n in (_MIDDLE, _UPPER)], dim=1)]
         )
@@ -76,7 +80,8 @@ def embed(texts: Sequence[str], database: Database | None = None, progress: Prog
         if progress:
             progress("Reading the texts", start, len(lacking))
         batch = lacking[start : start + scorer.batch_size]
-        measured = scorer.measure([Case(_NO_INPUT, [distinct[row] for row in batch])])
+        with _ONE_AT_A_TIME:
+            measured = scorer.measure([Case(_NO_INPUT, [distinct[row] for row in batch])])
         found[batch] = measured.statistics
         if database:
             results.save(database, scorer.key, np.zeros_like(keys[batch]), keys[batch], measured)

@@ -1,33 +1,19 @@
 """Outputs as blocks of numbers, and the scaling of those blocks that is learnt from training texts."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from workbench.analysis.fields import Positions
-from workbench.quality.embedding import POOLINGS, embedder
+from workbench.analysis.fields import Mask, Positions
+from workbench.quality.embedding import POOLINGS, Progress
 from workbench.quality.judgements import Item
 from workbench.quality.signals import BAGS, describe
 from workbench.scorer import Floats
 
-# Raise it whenever a feature changes in a way that the probes below might not show.
-VERSION = 1
-_PROBES: list[Item] = [
-    (
-        (("Oslo_Opera_House", "openingDate", "2008-04-12"), ("Oslo_Opera_House", "cost", "4.4e9"), ("Oslo", "x", "USA")),
-        "The opera house, opened on 12th April 2008, cost 4.4 billion. It cost 4.4 billion in the United States.",
-    ),
-    (
-        (("The Anchor", "familyFriendly", "no"), ("The Anchor", "priceRange", "cheap"), ("The Anchor", "food", "Thai")),
-        "the anchor is not for children and has low prices",
-    ),
-]
-_BUCKETS = 1 << 16
+_BUCKETS = 1 << 20
 _WAVES = 600
 _MOST_DEVIATIONS = 5
 
@@ -36,15 +22,9 @@ Blocks = dict[str, Any]
 Arrays = dict[str, NDArray]
 
 
-@cache
-def features_version(pretrained: bool) -> str:
-    """It also changes with the aligner's behaviour, which is no part of this package's own code."""
-    seen = [([round(float(value), 6) for value in numbers], bags) for numbers, bags in map(describe, _PROBES)]
-    digest = hashlib.sha256(repr([seen, embedder().key if pretrained else None]).encode())
-    return f"{VERSION}.{digest.hexdigest()[:8]}"
-
-
-def raw_blocks(items: Sequence[Item], embeddings: Floats | None) -> Blocks:
+def raw_blocks(
+    items: Sequence[Item], embeddings: Floats | None, progress: Progress = lambda *_: None
+) -> Blocks:
     from sklearn.feature_extraction import FeatureHasher
 
     hasher = FeatureHasher(_BUCKETS, input_type="string", alternate_sign=False, dtype=np.float32)
@@ -52,6 +32,7 @@ def raw_blocks(items: Sequence[Item], embeddings: Floats | None) -> Blocks:
     hashed: dict[str, list[Any]] = {name: [] for name in BAGS}
     # A few hundred at a time, since the terms take far more room than their counts.
     for start in range(0, len(items), 256):
+        progress("Aligning facts", start, len(items))
         described = [describe(item) for item in items[start : start + 256]]
         numbers += [row for row, _ in described]
         for name in BAGS:
@@ -63,13 +44,19 @@ def raw_blocks(items: Sequence[Item], embeddings: Floats | None) -> Blocks:
     return blocks
 
 
+def has_words(blocks: Blocks) -> Mask:
+    """The first signal grows from 0 with the number of words."""
+    return blocks["signals"][:, 0] > 0
+
+
 def learn_scaling(blocks: Blocks, rows: Positions) -> Arrays:
     """From the training rows alone."""
-    scaling = {}
+    scaling, terms = {}, {}
     for name, block in blocks.items():
         if name in BAGS:
             texts = np.bincount(block[rows].indices, minlength=_BUCKETS)
-            scaling[f"{name}/idf"] = np.where(texts > 1, 1 + np.log((1 + len(rows)) / (1 + texts)), 0)
+            terms[f"{name}/terms"] = kept = np.flatnonzero(texts > 1).astype(np.int32)
+            scaling[f"{name}/idf"] = 1 + np.log((1 + len(rows)) / (1 + texts[kept]))
         else:
             spread = block[rows].std(axis=0)
             scaling[f"{name}/mean"] = block[rows].mean(axis=0)
@@ -78,7 +65,7 @@ def learn_scaling(blocks: Blocks, rows: Positions) -> Arrays:
     random = np.random.default_rng(0)
     scaling["curves/directions"] = random.normal(size=(blocks["signals"].shape[1], _WAVES))
     scaling["curves/phases"] = random.uniform(0, 2 * np.pi, _WAVES)
-    return {name: values.astype(np.float32) for name, values in scaling.items()}
+    return terms | {name: values.astype(np.float32) for name, values in scaling.items()}
 
 
 def scaled(blocks: Blocks, scaling: Mapping[str, NDArray]) -> Blocks:
@@ -88,9 +75,8 @@ def scaled(blocks: Blocks, scaling: Mapping[str, NDArray]) -> Blocks:
     found = {}
     for name, block in blocks.items():
         if name in BAGS:
-            weighted = block.copy()
-            weighted.data = (1 + np.log(block.data)) * scaling[f"{name}/idf"][block.indices]
-            weighted.eliminate_zeros()
+            weighted = block[:, scaling[f"{name}/terms"]]
+            weighted.data = (1 + np.log(weighted.data)) * scaling[f"{name}/idf"][weighted.indices]
             found[name] = normalize(weighted)
         else:
             deviations = (block - scaling[f"{name}/mean"]) / scaling[f"{name}/spread"]

@@ -6,11 +6,16 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.analysis.fields import Mask, Positions
+from workbench.errors import WorkbenchError
 from workbench.records import Triple
 from workbench.scorer import Floats
+from workbench.store.keys import content_key
+
+FEWEST_INPUTS = 20
 
 # All that an estimator sees of an output. The system's name and the references are not part of it.
 Item = tuple[tuple[Triple, ...], str]
@@ -20,8 +25,6 @@ Item = tuple[tuple[Triple, ...], str]
 class Judged:
     """One output with what people gave it."""
 
-    # Outputs of one input have the same, and are never split between training and testing.
-    input: tuple[object, ...]
     item: Item
     value: float
 
@@ -29,7 +32,7 @@ class Judged:
 @dataclass(frozen=True)
 class Judgements:
     items: list[Item]
-    # Each item's input, as a number.
+    # Each item's input, as a number. An input is never split between training and testing.
     groups: Positions
     # The rated items, and their ratings.
     rated: Positions
@@ -48,23 +51,44 @@ class Judgements:
             if a.value != b.value
         ]
         # Sorted, so that neither folds nor results depend on the order of a file.
-        keys = sorted({(each.input, each.item) for each in (*ratings, *(one for pair in pairs for one in pair))})
-        numbers = {key: number for number, key in enumerate(keys)}
-        inputs = {name: number for number, name in enumerate(dict.fromkeys(name for name, _ in keys))}
-        rated = sorted((numbers[each.input, each.item], each.value) for each in ratings)
+        items = sorted({each.item for each in (*ratings, *(one for pair in pairs for one in pair))})
+        numbers = {item: number for number, item in enumerate(items)}
+        rated = sorted((numbers[each.item], each.value) for each in ratings)
         return cls(
-            [item for _, item in keys],
-            np.array([inputs[name] for name, _ in keys], dtype=np.intp),
+            items,
+            np.unique([input_key(triples) for triples, _ in items], return_inverse=True)[1],
             np.array([number for number, _ in rated], dtype=np.intp),
             np.array([value for _, value in rated], dtype=np.float64),
-            np.array(sorted([numbers[one.input, one.item] for one in pair] for pair in pairs), np.intp).reshape(-1, 2),
+            np.array(sorted([numbers[one.item] for one in pair] for pair in pairs), np.intp).reshape(-1, 2),
+        )
+
+    def check_is_enough(self) -> None:
+        kinds = {"ratings": self.rated, "preferences without a tie": self.pairs[:, 0]}
+        counts = {kind: len(set(self.groups[items])) for kind, items in kinds.items() if len(items)}
+        # Ratings set the scale, so every fold needs some.
+        kind, count = next(iter(counts.items()), ("judgements without a tie", 0))
+        if count < FEWEST_INPUTS:
+            raise WorkbenchError(
+                f"There are {kind} on {count} different inputs. An estimator needs at least {FEWEST_INPUTS}."
+            )
+        if len(self.rated) and not np.ptp(self.ratings):
+            raise WorkbenchError("All the outputs have the same rating, so there is nothing to learn.")
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """The scores' centre and unit. With no ratings, a difference of a half stands for a sure preference."""
+        return (
+            (float(self.ratings.mean()), float(self.ratings.std()) or 1.0) if len(self.rated) else (0.5, 0.5)
         )
 
     def among(self, kept: Mask) -> "Judgements":
         """The judgements of some of the items. Items keep their numbers."""
         rated = kept[self.rated]
         return replace(
-            self, rated=self.rated[rated], ratings=self.ratings[rated], pairs=self.pairs[kept[self.pairs[:, 0]]]
+            self,
+            rated=self.rated[rated],
+            ratings=self.ratings[rated],
+            pairs=self.pairs[kept[self.pairs[:, 0]]],
         )
 
     @cached_property
@@ -79,6 +103,32 @@ class Judgements:
         return of_input[self.groups]
 
 
-def input_of(triples: tuple[Triple, ...], input_id: str) -> tuple[object, ...]:
+def input_key(triples: tuple[Triple, ...]) -> int:
     """Test sets hold some inputs twice, or with their facts in another order. Those are one input."""
-    return tuple(sorted(triples)) or ((input_id,),)
+    return content_key(sorted(triples))
+
+
+def from_table(table: pd.DataFrame) -> Judgements:
+    """From rows of the store's ratings, with their `triples`."""
+    relative, rated = table[table["kind"] == "relative"], table[table["kind"] != "relative"]
+    if len(scales := rated[["dataset", "measure"]].drop_duplicates()) > 1:
+        raise WorkbenchError(
+            f"An estimator learns one scale, not {' and '.join(scales['measure'] + ' in ' + scales['dataset'])}. "
+            "Train one for each. Preferences can be added to either."
+        )
+    # Each output counts once, with its mean rating.
+    means = rated.groupby(["system", "input_id", "text_key", "facts_key"]).agg(
+        triples=("triples", "first"), text=("text", "first"), value=("value", "mean")
+    )
+    compared = _judged(relative)
+    comparisons = relative.groupby(
+        ["dataset", "measure", "input_id", "annotator", "comparison"]
+    ).indices.values()
+    judgements = Judgements.of(_judged(means), ([compared[row] for row in rows] for rows in comparisons))
+    judgements.check_is_enough()
+    return judgements
+
+
+def _judged(table: pd.DataFrame) -> list[Judged]:
+    columns = (table[name].tolist() for name in ("triples", "text", "value"))
+    return [Judged((triples, text), value) for triples, text, value in zip(*columns, strict=True)]

@@ -8,27 +8,31 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import nnls
 
-from workbench.quality.features import Arrays, Blocks, learn_scaling, scaled
+from workbench.quality.features import Arrays, Blocks, has_words, learn_scaling, scaled
 from workbench.quality.judgements import Judgements
 from workbench.quality.ridge import Design, Targets
 from workbench.scorer import Floats
 
 _FOLDS = 4
-_PENALTIES = (300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.3)
-# A further term can only lower the error of a blend, so synthetic errors must lower it by this share.
-_LEAST_GAIN = 0.002
+_PENALTIES = (1000.0, 300.0, 100.0, 30.0, 10.0, 3.0, 1.0, 0.3)
 
 
 @dataclass(frozen=True)
 class Fitted:
-    """A linear model. `arrays` are its blocks' scaling and weights, and the `offset`."""
-
+    # A linear model: its blocks' scaling and weights, the `offset`, and the `lowest` score.
     arrays: Arrays
     uses_synthetic: bool
 
-    def predict(self, raw: Blocks) -> Floats:
-        blocks = scaled(raw, self.arrays)
-        return sum(block @ self.arrays[f"{name}/weights"] for name, block in blocks.items()) + self.arrays["offset"]
+
+def predict(model: Arrays, raw: Blocks) -> Floats:
+    """A text without words is unlike any that was learnt from, and gets the lowest score."""
+    return np.where(has_words(raw), _linear(model, scaled(raw, model)), model["lowest"])
+
+
+def _linear(model: Arrays, blocks: Blocks) -> Floats:
+    # In double precision, so that equal texts tie wherever they stand in a batch.
+    products = (block @ model[f"{name}/weights"].astype(np.float64) for name, block in blocks.items())
+    return np.round(sum(products) + model["offset"], 6)
 
 
 @dataclass(frozen=True)
@@ -50,14 +54,21 @@ def fit(raw: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: 
     augmented = [_Learner(names, real, True) for real in (True, False)] if training.has_synthetic else []
     tuned = {learner: training.tune(learner) for learner in [*plain, *augmented]}
 
-    def blend(learners: list[_Learner]) -> tuple[dict[_Learner, float], float]:
-        held_out = np.column_stack([tuned[learner][1] for learner in learners])
-        shares, residual = nnls(training.targets.contrasts @ held_out, training.targets.values)
-        return {each: share for each, share in zip(learners, shares, strict=True) if share > 0}, residual**2
+    def blend(learners: list[_Learner]) -> tuple[dict[_Learner, float], Floats]:
+        """The learners' shares, and each judgement's squared error."""
+        held_out = training.targets.contrasts @ np.column_stack([tuned[learner][1] for learner in learners])
+        shares = nnls(held_out, training.targets.values)[0]
+        used = {each: share for each, share in zip(learners, shares, strict=True) if share > 0}
+        return used, (held_out @ shares - training.targets.values) ** 2
 
-    (without, error), (with_them, lower_error) = blend(plain), blend([*plain, *augmented])
-    helps = lower_error < error * (1 - _LEAST_GAIN)
-    weights: dict[str, Any] = defaultdict(float, {name: np.zeros(training.blocks[name].shape[1]) for name in names})
+    (without, errors), (with_them, lower_errors) = blend(plain), blend([*plain, *augmented])
+    # A further term can only lower a blend's error, so the gain must exceed its standard error over inputs.
+    inputs = judgements.groups[np.concatenate([judgements.rated, judgements.pairs[:, 0]])]
+    gains = np.bincount(inputs, errors - lower_errors)[np.unique(inputs)]
+    helps = any(each.synthetic for each in with_them) and gains.mean() > gains.std() / len(gains) ** 0.5
+    weights: dict[str, Any] = defaultdict(
+        float, {name: np.zeros(training.blocks[name].shape[1]) for name in names}
+    )
     offset = training.mean
     for learner, share in (with_them if helps else without).items():
         design = training.design(learner)
@@ -65,20 +76,23 @@ def fit(raw: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: 
         offset -= float(design.means @ found)
         for name, own in zip(learner.blocks, design.split(found), strict=True):
             weights[name] += own
-    arrays = {f"{name}/weights": own.astype(np.float32) for name, own in weights.items()}
-    return Fitted(scaling | arrays | {"offset": np.array([offset])}, bool(helps))
+    model = scaling | {f"{name}/weights": own.astype(np.float32) for name, own in weights.items()}
+    model["offset"] = np.array([offset])
+    # The damaged texts of the training inputs show how low a text with words can score.
+    scores = _linear(model, training.blocks)[training.folds >= 0]
+    return Fitted(model | {"lowest": np.array([min([scores.min(), *judgements.ratings])])}, bool(helps))
 
 
 class _Training:
-    def __init__(self, blocks: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: int) -> None:
+    def __init__(
+        self, blocks: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: int
+    ) -> None:
         self.blocks, self._judgements = blocks, judgements
-        self._folds = judgements.folds(_FOLDS, seed)
+        self.folds = judgements.folds(_FOLDS, seed)
         # Those made from an input that is held out here would give it away.
-        self._synthetic = synthetic[self._folds[synthetic[:, 0]] >= 0]
+        self._synthetic = synthetic[self.folds[synthetic[:, 0]] >= 0]
         self.has_synthetic = len(self._synthetic) > 0
-        # With no ratings, a score is the expected share of comparisons won against the judged outputs.
-        ratings = judgements.ratings
-        self.mean, self.unit = (float(ratings.mean()), float(ratings.std()) or 1.0) if len(ratings) else (0.5, 0.5)
+        self.mean, self.unit = judgements.scale
         self.targets = Targets.of(judgements, self.mean, self.unit)
 
     def design(self, learner: _Learner) -> Design:
@@ -86,7 +100,7 @@ class _Training:
         return Design([self.blocks[name] for name in learner.blocks], rows)
 
     def wanted(self, learner: _Learner, without_fold: int = _FOLDS) -> Targets:
-        kept = self._folds != without_fold
+        kept = self.folds != without_fold
         real = self._judgements.among(kept & learner.real)
         made = self._synthetic[kept[self._synthetic[:, 0]] & learner.synthetic]
         return Targets.of(replace(real, pairs=np.concatenate([real.pairs, made])), self.mean, self.unit)
@@ -96,12 +110,12 @@ class _Training:
         design = self.design(learner)
         targets = [self.wanted(learner, fold) for fold in range(_FOLDS)]
         weights: list[Floats | None] = [None] * _FOLDS
-        best = (np.inf, _PENALTIES[0], np.zeros(len(self._folds)))
+        best = (np.inf, _PENALTIES[0], np.zeros(len(self.folds)))
         for penalty in _PENALTIES:
-            held_out = np.zeros(len(self._folds))
+            held_out = np.zeros(len(self.folds))
             for fold in range(_FOLDS):
                 weights[fold] = found = design.fit(targets[fold], penalty, weights[fold])
-                held_out[self._folds == fold] = design.scores(found)[self._folds == fold]
+                held_out[self.folds == fold] = design.scores(found)[self.folds == fold]
             if (error := self.targets.error(held_out)) >= best[0]:
                 break
             best = (error, penalty, held_out)

@@ -27,7 +27,9 @@ class Targets:
     def of(cls, judgements: Judgements, mean: float, spread: float) -> "Targets":
         identity = sparse.eye_array(len(judgements.items), format="csr", dtype=np.float32)
         better, worse = judgements.pairs.T
-        contrasts = sparse.vstack([identity[judgements.rated], identity[better] - identity[worse]], format="csr")
+        contrasts = sparse.vstack(
+            [identity[judgements.rated], identity[better] - identity[worse]], format="csr"
+        )
         values = np.concatenate([(judgements.ratings - mean) / spread, np.ones(len(better))])
         return cls(contrasts, values.astype(np.float32))
 

@@ -29,7 +29,9 @@ def describe(item: Item) -> tuple[list[float], dict[str, list[str]]]:
     return _numbers(alignment), {
         "words": _ngrams(_TOKEN.findall(text), 3),
         "patterns": _ngrams(pattern, 3),
-        "characters": [spaced[at : at + size] for size in (2, 3, 4, 5) for at in range(len(spaced) - size + 1)],
+        "characters": [
+            spaced[at : at + size] for size in (2, 3, 4, 5) for at in range(len(spaced) - size + 1)
+        ],
         "facts": facts,
     }
 
@@ -46,7 +48,9 @@ def _numbers(alignment: Alignment) -> list[float]:
     ]
     bigrams = list(pairwise(keys))
     trigrams = list(pairwise(bigrams))
-    unexplained = sum(word.is_content and at not in alignment.named for at, word in enumerate(alignment.words))
+    unexplained = sum(
+        word.is_content and at not in alignment.named for at, word in enumerate(alignment.words)
+    )
     return [
         *(np.log1p(len(keys)), len(keys) / size, len(facts)),
         *(len(alignment.sentences), len(alignment.sentences) / size),
@@ -79,4 +83,8 @@ def _without_values(alignment: Alignment) -> str:
 
 def _ngrams(tokens: Sequence[str], longest: int) -> list[str]:
     padded = ["<s>", *tokens, "</s>"]
-    return [" ".join(padded[at : at + size]) for size in range(1, longest + 1) for at in range(len(padded) - size + 1)]
+    return [
+        " ".join(padded[at : at + size])
+        for size in range(1, longest + 1)
+        for at in range(len(padded) - size + 1)
+    ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 
 from workbench.quality.judgements import Judgements
 
@@ -29,12 +30,12 @@ def augment(judgements: Judgements, seed: int) -> Augmented:
     long_enough = [number for number, (_, text) in enumerate(items) if len(text.split()) > max(_LEVELS)]
     for source in draw.sample(long_enough, min(_SOURCES, len(long_enough))):
         triples, text = items[source]
-        words, better, errors = text.split(), [source], 0
+        words, better = text.split(), [source]
         for level in _LEVELS:
-            for _ in range(level - errors):
+            # An error may change nothing, or undo another, so they are counted by their effect.
+            while Levenshtein.distance(text.split(), words) < level:
                 foreign = draw.choice(judgements.items[draw.choice(long_enough)][1].split())
                 words = with_error(words, draw.choice(ERRORS), foreign, draw)
-            errors = level
             pairs += [(each, len(items)) for each in better]
             better.append(len(items))
             items.append((triples, " ".join(words)))

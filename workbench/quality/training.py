@@ -1,9 +1,11 @@
-"""From judgements to a model, with the cross-validation that says how good it is."""
+"""From judgements to models, with the cross-validation that says how good they are."""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.fields import Mask
+from workbench.analysis.fields import Mask, Positions
 from workbench.quality import learning, validation
 from workbench.quality.embedding import Progress, embed
 from workbench.quality.features import raw_blocks
@@ -12,6 +14,16 @@ from workbench.quality.learning import Fitted
 from workbench.quality.synthetic import Augmented, augment
 from workbench.scorer import Floats
 from workbench.store.database import Database
+
+
+@dataclass(frozen=True)
+class CrossValidated:
+    # One for each fold, fitted without it.
+    models: list[Fitted]
+    # Each judged item's fold, and its score from that fold's model.
+    folds: Positions
+    scores: Floats
+    quality: pd.DataFrame
 
 
 class Trainer:
@@ -27,33 +39,33 @@ class Trainer:
         database: Database | None = None,
         progress: Progress = lambda *_: None,
     ) -> None:
-        made = augment(judgements, seed) if synthetic else Augmented(judgements, np.empty((0, 2), dtype=np.intp))
+        made = augment(judgements, seed) if synthetic else Augmented(judgements, np.empty((0, 2), np.intp))
         self.judgements, self._synthetic = made.judgements, made.pairs
+        self._real = len(judgements.items)
         self._seed, self._progress = seed, progress
         items = self.judgements.items
         embeddings = embed([text for _, text in items], database, progress) if pretrained else None
-        progress("Aligning facts", 0, 1)
-        self.features = raw_blocks(items, embeddings)
+        self._features = raw_blocks(items, embeddings, progress)
 
-    def fit(self, kept: Mask | None = None) -> Fitted:
-        """On the judgements of these items, or of all."""
-        judgements = self.judgements if kept is None else self.judgements.among(kept)
-        return learning.fit(self.features, judgements, self._synthetic, self._seed)
+    def fit(self, kept: Mask) -> tuple[Fitted, dict[str, Floats]]:
+        """The model of these items' judgements, and all items' scores from it and from the baselines."""
+        judgements = self.judgements.among(kept)
+        model = learning.fit(self._features, judgements, self._synthetic, self._seed)
+        return model, {
+            validation.ESTIMATOR: learning.predict(model.arrays, self._features),
+            **validation.baselines(judgements),
+        }
 
-    def held_out(self, kept: Mask) -> tuple[dict[str, Floats], bool]:
-        """All items' scores from the model and the baselines fitted on some, and whether synthetic errors helped."""
-        model = self.fit(kept)
-        scores = {validation.ESTIMATOR: model.predict(self.features)}
-        return scores | validation.baselines(self.judgements.among(kept)), model.uses_synthetic
-
-    def cross_validate(self, count: int) -> tuple[pd.DataFrame, int]:
-        """Agreement with the held-out judgements of all folds, and the number in which synthetic errors helped."""
+    def cross_validate(self, count: int) -> CrossValidated:
         folds = self.judgements.folds(count, self._seed)
+        models = []
         pooled: dict[str, Floats] = {}
-        helped = 0
         for fold in range(count):
-            self._progress("Cross-validating", fold, count)
-            scores, helps = self.held_out(folds != fold)
-            helped += helps
+            self._progress("Fitting the folds", fold, count)
+            model, scores = self.fit(folds != fold)
+            models.append(model)
             pooled = {name: np.where(folds == fold, own, pooled.get(name, 0)) for name, own in scores.items()}
-        return validation.agreement(self.judgements, pooled, self._seed), helped
+        quality = validation.agreement(self.judgements, pooled, self._seed)
+        return CrossValidated(
+            models, folds[: self._real], pooled[validation.ESTIMATOR][: self._real], quality
+        )

@@ -51,7 +51,9 @@ class Snapshot:
     def from_file(cls, path: Path) -> "Snapshot":
         try:
             record = json.loads(read_bytes(path))
-            found = cls(record["id"], record["content"], record["software"], datetime.fromisoformat(record["time"]))
+            found = cls(
+                record["id"], record["content"], record["software"], datetime.fromisoformat(record["time"])
+            )
             version = found.content["format"]
         except (ValueError, KeyError, TypeError, RecursionError):
             raise WorkbenchError(f"{path} is not a snapshot that was exported as .json.") from None
@@ -95,7 +97,12 @@ class Snapshot:
         if format not in SUFFIXES.values():
             raise unknown("snapshot format", format, SUFFIXES.values())
         if format == "json":
-            record = {"id": self.id, "time": self.time.isoformat(), "software": self.software, "content": self.content}
+            record = {
+                "id": self.id,
+                "time": self.time.isoformat(),
+                "software": self.software,
+                "content": self.content,
+            }
             return json.dumps(record, indent=1, ensure_ascii=False) + "\n"
         from workbench.export.rdf import serialise
 
@@ -113,7 +120,9 @@ class Snapshot:
         table = pd.DataFrame(frozen["rows"], columns=frozen["columns"])
         table = table.astype(dict.fromkeys(("score", "low", "high"), float))
         table.attrs["notes"] = [*frozen["notes"], f"Snapshot {self.id}."]
-        table.attrs["metrics"] = {each["name"]: {key: each[key] for key in _STYLE} for each in self.content["metrics"]}
+        table.attrs["metrics"] = {
+            each["name"]: {key: each[key] for key in _STYLE} for each in self.content["metrics"]
+        }
         return table
 
     def _repr_html_(self) -> str:

@@ -60,10 +60,14 @@ def load(database: Database, files: Mapping[str, Path]) -> None:
                 "UPDATE scorer SET results = scorer.results + n.results FROM new_scorer n WHERE n.key = scorer.key"
             )
             for table in files.keys() - {"scorer"}:
-                connection.execute(f'INSERT INTO "{table}" BY NAME {_rows(table, tables[table], last_system)}')
+                connection.execute(
+                    f'INSERT INTO "{table}" BY NAME {_rows(table, tables[table], last_system)}'
+                )
     except (duckdb.DataError, duckdb.IntegrityError, duckdb.ProgrammingError) as error:
         cause = str(error).partition("\n")[0]
-        raise WorkbenchError(f"The archive's tables do not fit a store, so nothing was imported: {cause}") from error
+        raise WorkbenchError(
+            f"The archive's tables do not fit a store, so nothing was imported: {cause}"
+        ) from error
 
 
 def _rows(table: str, columns: Mapping[str, str], last_system: int) -> str:
@@ -82,7 +86,9 @@ def _rows(table: str, columns: Mapping[str, str], last_system: int) -> str:
 def _refuse_clashes(connection: DuckDBPyConnection) -> None:
     def names(prefix: str) -> str:
         """People's work may be kept under the name of a dataset that was removed."""
-        work = (f'SELECT dataset FROM "{prefix}{table}"' for table in schema.tables_with(connection, "dataset"))
+        work = (
+            f'SELECT dataset FROM "{prefix}{table}"' for table in schema.tables_with(connection, "dataset")
+        )
         return " UNION ".join([f"SELECT name FROM {prefix}dataset", *work])
 
     clashes = {
