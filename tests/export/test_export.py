@@ -46,7 +46,9 @@ def test_the_best_is_bold_and_significance_is_marked(demo):
     latex = tables.render(table, "latex")
     assert r"embellisher & 84 & \textbf{46.44}\textsuperscript{a}" in latex
     assert rf"\textbf{{{table[table['metric'] == 'ter']['score'].min():.2f}}}" in latex
-    assert latex.count(r"\textbf") == 2
+    # Two systems need exactly as many edits, so both are best.
+    assert latex.count(r"\textbf{57.97}") == 2
+    assert latex.count(r"\textbf") == 3
     assert r"\textsuperscript{{*}{*}{*}}" in tables.render(
         demo.compare("embellisher", "flan-t5-base"), "latex"
     )
