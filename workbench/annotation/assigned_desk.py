@@ -123,6 +123,10 @@ class AssignedDesk(Desk):
             )
         if row["kind"] == "revealed" and not {each.get("criterion") for each in standing} >= set(self._first):
             raise WorkbenchError(f"Rate {' and '.join(self._first)} before looking at the data.")
+        if row["kind"] == "reviewed" and not row["deleted"]:
+            rated = {each.get("criterion") for each in standing}
+            if missing := [each["name"] for each in self._design["criteria"] if each["name"] not in rated]:
+                raise WorkbenchError(f"Rate {' and '.join(missing)} before going on.")
         if row["kind"] == "revealed" and row["deleted"]:
             raise WorkbenchError("That cannot be taken back.")
 

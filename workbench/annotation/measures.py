@@ -53,12 +53,18 @@ def rating_metrics(work: Work) -> dict[str, Metric]:
         for name, outputs in work.per_output(work.ratings).groupby("measure", sort=False):
             kind, campaign = outputs["kind"].iloc[0], outputs["campaign"].iloc[0]
             how = "share of comparisons won" if kind == "relative" else "mean of outputs' mean ratings"
-            scorer = Judged(work.study, outputs, f"human|{campaign}|{name}|{how}", _caveat(outputs))
+            scorer = Judged(work.study, outputs, f"human|{campaign}|{name}|{how}", _caveat(work, outputs))
             label = f"{name} (share won)" if kind == "relative" else str(name)
             metrics[str(name)] = _metric(str(name), label, scorer, kind, None if kind == "label" else True)
         return metrics
 
-    return work.kept("rating metrics", ["rating", "assignment"], build) if work.has("rating") else {}
+    return (
+        work.kept(
+            "rating metrics", ["rating", "assignment", *(["tag"] if work.has("assignment") else [])], build
+        )
+        if work.has("rating")
+        else {}
+    )
 
 
 def tag_metrics(work: Work) -> dict[str, Metric]:
@@ -74,7 +80,7 @@ def tag_metrics(work: Work) -> dict[str, Metric]:
             basis = (
                 str(campaign) if sampled else "no sample" if campaign == CASUAL else f"{campaign}, no sample"
             )
-            caveat = _caveat(outputs) if sampled else NO_SAMPLE
+            caveat = _caveat(work, outputs) if sampled else NO_SAMPLE
             scorer = Judged(work.study, outputs, f"human|{basis}|share of outputs tagged {kind}", caveat)
             metrics[name] = _metric(name, f"Tagged {kind} ({basis})", scorer, "tag", False)
         return metrics
@@ -82,11 +88,19 @@ def tag_metrics(work: Work) -> dict[str, Metric]:
     return work.kept("tag metrics", ["tag", "campaign", "assignment"], build) if work.has("tag") else {}
 
 
-def _caveat(outputs: pd.DataFrame) -> str | None:
-    if not outputs["stale"].any():
-        return None
-    systems = ", ".join(outputs.loc[outputs["stale"], "system"].unique())
-    return f"Some judged outputs of {systems} have changed since. Only the unchanged ones count here."
+def _caveat(work: Work, outputs: pd.DataFrame) -> str | None:
+    caveats = []
+    if systems := ", ".join(outputs.loc[outputs["stale"], "system"].unique()):
+        caveats.append(
+            f"Some judged outputs of {systems} have changed since. Only the unchanged ones count here."
+        )
+    campaign = outputs["campaign"].iloc[0]
+    if work.is_sample(campaign) and outputs.groupby("input_id").size().min() < outputs["system"].nunique():
+        caveats.append(
+            f"'{campaign}' judged the systems on different inputs. `tag_rates`, `rating_means` and the "
+            "Human results page use all of each system's."
+        )
+    return " ".join(caveats) or None
 
 
 def _metric(name: str, label: str, scorer: Judged, kind: str, higher_is_better: bool | None) -> Metric:

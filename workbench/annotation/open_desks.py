@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.annotation import taxonomies
 from workbench.annotation.desk import WHOSE, Desk, Message, output_of, shown
 from workbench.annotation.marks import judged_outputs
-from workbench.annotation.work import CASUAL, FLAG_REVIEW, MAIN, SETTLED, TRAINING, error_types
+from workbench.annotation.work import CASUAL, FLAG_REVIEW, MAIN, SETTLED, TRAINING, error_types, is_among
 from workbench.faithfulness import Judgement, Method
 from workbench.store import people
 from workbench.store.database import Database
@@ -114,8 +114,7 @@ class FlagDesk(OpenDesk):
             & (marks["annotator"] == self.annotator)
             & ~marks["stale"]
         ]
-        decided = pd.MultiIndex.from_frame(own[["system", "input_id", "type"]])
-        is_done = pd.MultiIndex.from_frame(self.queue[["system", "input_id", "flag"]]).isin(decided)
+        is_done = is_among(self.queue, own.rename(columns={"type": "flag"}), ["system", "input_id", "flag"])
         return {**super().opening(), "start": int(is_done.argmin()), "done": is_done.nonzero()[0].tolist()}
 
     def items(self, indices: range) -> list[Message]:
@@ -176,7 +175,7 @@ class SettlingDesk(OpenDesk):
         reviews = self.work().reviews
         settled = reviews[(reviews["campaign"] == self.campaign) & (reviews["stage"] == SETTLED)]
         keys = ["system", "input_id", "text_key"]
-        is_done = pd.MultiIndex.from_frame(self.queue[keys]).isin(pd.MultiIndex.from_frame(settled[keys]))
+        is_done = is_among(self.queue, settled, keys)
         opening = super().opening()
         criteria = [{**each, "before_data": False} for each in opening["criteria"]]
         return {

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.fields import Mask
 from workbench.annotation import taxonomies
 from workbench.annotation.taxonomies import ANY_ERROR, ErrorType
 from workbench.store import people
@@ -80,7 +81,13 @@ class Work:
 
     @property
     def ratings(self) -> pd.DataFrame:
-        return self.kept("ratings", ["rating"], self._ratings)
+        """Without those of a settlement that is not finished."""
+        ratings = self.kept("ratings", ["rating"], self._ratings)
+        settling = self.kept("settling", ["rating"], lambda: ratings[ratings["stage"] == SETTLED])
+        if settling.empty:
+            return ratings
+        is_open = ~is_among(settling, self.reviews, REVIEW)
+        return ratings.drop(settling.index[is_open])
 
     @property
     def reviews(self) -> pd.DataFrame:
@@ -192,11 +199,16 @@ def _shows(counts_as: str | None, on_fact: bool) -> set[str]:
     return set() if counts_as == "data" else {"error", counts_as or "error"}
 
 
+def is_among(table: pd.DataFrame, others: pd.DataFrame, keys: list[str]) -> Mask:
+    """Which rows agree with one of the others in all these columns."""
+    return pd.MultiIndex.from_frame(table[keys]).isin(pd.MultiIndex.from_frame(others[keys]))
+
+
 def final(judgements: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Without the training round, and with the latest settlement in place of what it settles."""
     judgements = judgements[(judgements["stage"] != TRAINING) & judgements["score"].notna()]
     settled = judgements[judgements["stage"] == SETTLED].drop_duplicates(keys, keep="last")
     if settled.empty:
         return judgements
-    overruled = pd.MultiIndex.from_frame(judgements[keys]).isin(pd.MultiIndex.from_frame(settled[keys]))
+    overruled = is_among(judgements, settled, keys)
     return pd.concat([judgements[~overruled], settled]).sort_index()

@@ -9,7 +9,7 @@ from workbench.analysis.agreement import UNIT
 from workbench.analysis.intervals import bootstrap_interval
 from workbench.analysis.weighted import weighted_mean
 from workbench.annotation.taxonomies import ANY_ERROR
-from workbench.annotation.work import MAIN, OUTPUT, SETTLED
+from workbench.annotation.work import MAIN, OUTPUT, SETTLED, is_among
 from workbench.api.base import Names, Options, Selection, Where, resampling
 from workbench.api.judging import Judging
 
@@ -18,6 +18,18 @@ PLACES = "places tagged"
 
 
 class Agreeing(Judging):
+    @property
+    def shared_campaigns(self) -> list[str]:
+        """The campaigns in which two people have judged one output."""
+        work = self._work()
+        who = pd.concat(
+            [
+                table.loc[table["stage"] == MAIN, [*OUTPUT, "annotator"]]
+                for table in (work.reviews, work.ratings)
+            ]
+        ).drop_duplicates()
+        return list(who.loc[who.duplicated(OUTPUT), "campaign"].unique())
+
     def agreement(
         self,
         campaign: str | None = None,
@@ -128,8 +140,8 @@ class Agreeing(Judging):
             [both[key].array for key in keys], sort=False
         )
         found = listed.agg("; ".join).rename_axis(keys).rename("judgements").reset_index()
-        settled = pd.MultiIndex.from_frame(work.reviews.loc[work.reviews["stage"] == SETTLED, OUTPUT])
-        return selection, found.assign(settled=pd.MultiIndex.from_frame(found[OUTPUT]).isin(settled))
+        settled = work.reviews[work.reviews["stage"] == SETTLED]
+        return selection, found.assign(settled=is_among(found, settled, OUTPUT))
 
 
 def _places(tags: pd.DataFrame) -> dict[tuple[object, ...], str]:

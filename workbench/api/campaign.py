@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.analysis.agreement import training_table
 from workbench.annotation.sampling import describe
-from workbench.annotation.work import REVIEW, TRAINING
+from workbench.annotation.work import REVIEW, TRAINING, is_among
 from workbench.errors import WorkbenchError, unknown
 from workbench.store import people
 
@@ -38,7 +38,7 @@ class Campaign:
         """annotator, place, stage, system, input_id, stratum, probability, done, stale."""
         work = self._dataset._work()
         table = work.assignments[work.assignments["campaign"] == self.name]
-        done = pd.MultiIndex.from_frame(table[REVIEW]).isin(pd.MultiIndex.from_frame(work.reviews[REVIEW]))
+        done = is_among(table, work.reviews, REVIEW)
         columns = [
             "annotator",
             "place",

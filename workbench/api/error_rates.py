@@ -70,7 +70,7 @@ class ErrorRates(Judging):
         for (name, flag), own in outputs.groupby(["campaign", "measure"], sort=False):
             own = own.assign(raised=raised[str(flag)][locate(selection, own)]).dropna(subset="raised")
             trials = {"precision": own["raised"], **({} if name == FLAG_REVIEW else {"recall": own["score"]})}
-            for measure, counted in trials.items():
+            for measure, counted in trials.items() if len(own) else ():
                 estimate = _clustered_share(own["raised"] * own["score"], counted, own)
                 rows.append((name, flag, measure, int((counted > 0).sum()), *estimate, _basis(work, name)))
         table = pd.DataFrame(

@@ -1,5 +1,6 @@
 """People's ratings."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
@@ -8,11 +9,12 @@ import pandas as pd
 
 from workbench.annotation.marks import judged_outputs
 from workbench.annotation.measures import rating_metrics
-from workbench.annotation.work import IMPORTED, MAIN, TRAINING, Work
+from workbench.annotation.work import CASUAL, FLAG_REVIEW, IMPORTED, MAIN, TRAINING, Work
 from workbench.api.base import Names, Options, Where, warn
 from workbench.api.tagging import Tagging
 from workbench.arguments import as_list, checked_name
 from workbench.errors import CoverageWarning, WorkbenchError, unknown
+from workbench.readers.ratings import read_ratings
 from workbench.scorer import Metric
 from workbench.store import people
 from workbench.store.keys import text_key
@@ -39,37 +41,13 @@ class Rating(Tagging):
         `criteria` are the columns to take, `system` names the one system of a source that names none, and
         `systems` maps the source's names to this dataset's. Each criterion becomes a metric.
         """
-        from workbench.readers.ratings import read_ratings
-
-        study = self._study()
-        found = read_ratings(source, study.inputs, criteria=as_list(criteria), columns=columns, system=system)
-        names = self._matched_systems(study, (each.system for each in found), systems or {})
-        judged = judged_outputs(study, ((names[each.system], each.position) for each in found))
-        rows = [
-            as_judged(judged[names[each.system], each.position], each.text)
-            | {
-                "annotator": each.annotator,
-                "criterion": each.criterion,
-                "kind": each.kind,
-                "value": each.value,
-            }
-            | {"comparison": each.comparison, "campaign": campaign, "stage": MAIN}
-            for each in found
-        ]
-        self._check_importable(campaign)
-        self._doubt_texts(study, rows, judged.values())
-        return self._add_ratings(campaign, rows)
+        settings = {"criteria": as_list(criteria), "columns": columns, "system": system}
+        return self._add_ratings(campaign, self._rating_rows(source, campaign, systems or {}, **settings))
 
     def remove_ratings(self, campaign: str = IMPORTED, criteria: Names = None) -> int:
         """Deletes imported ratings, and returns their number. Importing them again brings them back."""
-        self._check_importable(campaign)
         among = {"criterion": as_list(criteria)} if criteria is not None else {}
-        with self._database.write():
-            rows = people.latest(self._database, "rating", self.name, campaign=[campaign], **among)
-            gone = [people.revised(row, deleted=True) for row in rows if not row["deleted"]]
-            if not gone:
-                raise WorkbenchError(f"The campaign '{campaign}' has no such ratings.")
-            return people.append(self._database, "rating", self.name, gone)
+        return self._remove_imported("rating", campaign, **among)
 
     def ratings(
         self,
@@ -96,10 +74,39 @@ class Rating(Tagging):
     def _judged_metrics(self, work: Work) -> dict[str, Metric]:
         return {**rating_metrics(work), **super()._judged_metrics(work)}
 
+    def _rating_rows(
+        self, source: Any, campaign: str, renamed: Mapping[str, str], **settings: Any
+    ) -> list[Row]:
+        self._check_importable(campaign)
+        study = self._study()
+        found = read_ratings(source, study.inputs, **settings)
+        names = self._matched_systems(study, (each.system for each in found), renamed)
+        judged = judged_outputs(study, ((names[each.system], each.position) for each in found))
+        rows = [
+            as_judged(judged[names[each.system], each.position], each.text)
+            | {
+                name: getattr(each, name)
+                for name in ("annotator", "criterion", "kind", "value", "comparison")
+            }
+            | {"campaign": campaign, "stage": MAIN}
+            for each in found
+        ]
+        self._doubt_texts(study, rows, judged.values())
+        return rows
+
+    def _remove_imported(self, table: str, campaign: str, **among: list[str]) -> int:
+        self._check_importable(campaign)
+        with self._database.write():
+            rows = people.latest(self._database, table, self.name, campaign=[campaign], **among)
+            gone = [people.revised(row, deleted=True) for row in rows if not row["deleted"]]
+            if not gone:
+                raise WorkbenchError(f"The campaign '{campaign}' has no such {table}s.")
+            return people.append(self._database, table, self.name, gone)
+
     def _check_importable(self, campaign: str) -> None:
-        if self._work().is_sample(checked_name("campaign", campaign)):
+        if self._work().is_sample(checked_name("campaign", campaign)) or campaign in (CASUAL, FLAG_REVIEW):
             raise WorkbenchError(
-                f"The campaign '{campaign}' holds only its own annotators' work. Use another name."
+                f"'{campaign}' holds only work that was done here. Use another campaign's name."
             )
 
     def _matched_systems(
@@ -146,6 +153,12 @@ class Rating(Tagging):
         return added
 
 
+def content_id(*parts: object) -> str:
+    """Two stores that import one file give its rows the same ids, so that merging them adds nothing."""
+    # The letter stops a spreadsheet from reading it as a number.
+    return f"i{text_key(json.dumps(parts)):x}"
+
+
 def as_judged(stored: Row, text: str | None) -> Row:
     """The source's own text is what was judged, unless it differs only by space at its ends."""
     if text is None or (stored["text"] is not None and text.strip() == stored["text"].strip()):
@@ -175,11 +188,15 @@ def _new_ratings(rows: list[Row], stored: list[Row]) -> tuple[list[Row], int]:
     }
     fresh = (row for row in rows if row["system"] in with_news or row["text"] is None)
     before = _keyed(stored, (*_WHOSE, "text_key"))
+    taken = {row["id"] for row in stored}
     new, changed = [], 0
     for key, row in _keyed(fresh, (*_WHOSE, "text_key")).items():
         old = before.get(key) or before.get((*key[:-2], 0, key[-1]))
         if old is None:
-            new.append(row)
+            # An id is taken where a system has been renamed, and another has its name and its text.
+            identifier = content_id(row["campaign"], *key)
+            change = f"{identifier}:{row['value']}"
+            new.append(row if identifier in taken else row | {"id": identifier, "change": change})
         elif old["deleted"] or (old["value"], old["text"]) != (row["value"], row["text"]):
             changed += not old["deleted"] and old["value"] != row["value"]
             new.append(people.revised(old, **row, deleted=False))

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.analysis.fields import Mask
 from workbench.annotation.marks import checked_remarks, checked_target
 from workbench.annotation.measures import tag_metrics
-from workbench.annotation.work import CASUAL, MAIN, OUTPUT, SETTLED, TRAINING, Work
+from workbench.annotation.work import CASUAL, MAIN, OUTPUT, SETTLED, TRAINING, Work, is_among
 from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.judging import author, locate
 from workbench.api.taxonomy import Taxonomy
@@ -124,9 +124,7 @@ class Tagging(Taxonomy):
         def build() -> pd.DataFrame:
             tags, marks = work.tags, work.marks
             settled = marks[(marks["stage"] == SETTLED) & (marks["kind"] == "reviewed")]
-            is_settled = pd.MultiIndex.from_frame(tags[OUTPUT]).isin(
-                pd.MultiIndex.from_frame(settled[OUTPUT])
-            )
+            is_settled = is_among(tags, settled, OUTPUT)
             return tags[is_settled == (tags["stage"] == SETTLED)]
 
         return work.kept("standing tags", ["tag"], build)

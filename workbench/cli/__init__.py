@@ -1,6 +1,6 @@
 """The `workbench` command. It only wraps the Python API, which it imports late so that `--help` is quick."""
 
-from workbench.cli import benchmarking, human, importing, results, serving
+from workbench.cli import benchmarking, campaigns, human, importing, results, serving
 from workbench.cli.shared import main
 
-__all__ = ["benchmarking", "human", "importing", "main", "results", "serving"]
+__all__ = ["benchmarking", "campaigns", "human", "importing", "main", "results", "serving"]

@@ -79,6 +79,16 @@ def review_queue(context: Context) -> None:
     show_desk("flag-queue", identity, lambda: dataset._flag_desk(queue, annotator, {}))
 
 
+@st.fragment
+def settler(context: Context, campaign: str, annotator: str) -> None:
+    dataset, systems = context.dataset, judged(context)["systems"]
+    show_desk(
+        "settler",
+        (dataset.name, campaign, context.where, systems, annotator),
+        lambda: dataset._settling_desk(campaign, context.where, systems, annotator),
+    )
+
+
 def judged(context: Context) -> dict[str, Any]:
     """The selection, where choosing no system means all that were judged: references too."""
     return {**context.query, "systems": context.systems if state.get("system") else None}

@@ -1,27 +1,16 @@
 """Editing a dataset's error types."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from workbench.annotation.taxonomies import BUILT_IN, COUNTS_AS
 from workbench.api.dataset import Dataset
-from workbench.dashboard import display
-from workbench.errors import WorkbenchError
-
-
-def act(action: Callable[[], object]) -> None:
-    """Runs a button's action and redraws the page, or says why it could not and leaves the form as it is."""
-    try:
-        action()
-    except WorkbenchError as error:
-        display.notice(str(error), "error")
-    else:
-        st.rerun()
+from workbench.dashboard.uploads import act, form_key, show_outcome
 
 
 def taxonomy_editor(dataset: Dataset) -> None:
+    show_outcome()
     types = dataset.error_types()
     st.caption(
         "Edit a name to rename a type, add a row for a new one, or delete a row. Tags follow a renaming, and a type "
@@ -50,20 +39,23 @@ def taxonomy_editor(dataset: Dataset) -> None:
         save, undo = st.button("Save types", type="primary"), st.button("Undo the last change")
     if save:
         renamed = edited.dropna(subset=["was", "type"])
-        act(partial(dataset.set_taxonomy, edited, dict(zip(renamed["was"], renamed["type"], strict=True))))
+        act(
+            partial(dataset.set_taxonomy, edited, dict(zip(renamed["was"], renamed["type"], strict=True))),
+            "The types are saved.",
+        )
     if undo:
-        act(dataset.undo_taxonomy_change)
+        act(dataset.undo_taxonomy_change, "The last change is undone.")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        merged = st.multiselect("Merge these types", types["type"])
+        merged = st.multiselect("Merge these types", types["type"], key=form_key("merged"))
         into = st.selectbox(
             "Into", types["type"], None, accept_new_options=True, placeholder="A type, or a new name"
         )
         merge = st.button("Merge", disabled=not (merged and into))
     if merge:
-        act(partial(dataset.merge_types, merged, str(into)))
+        act(partial(dataset.merge_types, merged, str(into)), f"Merged into {into}.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.selectbox("Built-in taxonomy", BUILT_IN, width=260)
         switch = st.button("Use it")
     if switch:
-        act(partial(dataset.set_taxonomy, name))
+        act(partial(dataset.set_taxonomy, name), f"Using {name}. Types that have tags stay.")

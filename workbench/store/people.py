@@ -115,9 +115,12 @@ def _rows(
         return [dict(zip(names, row, strict=True)) for row in found.fetchall()]
 
 
-def column_types(database: Database, table: str) -> dict[str, str]:
+def columns(database: Database, table: str) -> dict[str, tuple[str, bool]]:
+    """Each column's type, and whether it may be NULL."""
     with database.read() as connection:
-        return {row[0]: row[1] for row in connection.execute(f"DESCRIBE {table}").fetchall()}
+        return {
+            row[0]: (row[1], row[2] == "YES") for row in connection.execute(f"DESCRIBE {table}").fetchall()
+        }
 
 
 def tokens(database: Database, owner_id: str, campaign_id: str, annotators: Sequence[str]) -> dict[str, str]:
