@@ -63,7 +63,7 @@ else:
     clicked = display.altair_chart(figure, kind)
 
 explanations = {
-    "Heat map": "Each cell is the corpus score of its slice; brackets hold the number of inputs. Blue is better.",
+    "Heat map": "Each cell is the corpus score of its slice; brackets hold the number of inputs. Red is worse.",
     "One system": "Corpus scores with 95% intervals, the weakest slice first.",
     "By size": "Corpus scores with 95% bands, which are clearer with fewer systems chosen in the sidebar.",
     "Two systems": "Differences with 95% intervals. The verdicts are paired tests, Holm-corrected over the slices.",

@@ -3,6 +3,8 @@ import pytest
 from simulations import false_alarms, planted_rank, statistics_of
 
 from workbench import Workbench, WorkbenchError
+from workbench.analysis.findings import Effects, Finding
+from workbench.analysis.intervals import Resampling
 from workbench.scorer import Metric
 
 
@@ -66,3 +68,14 @@ def test_little_data_gives_an_empty_table(demo):
     assert demo.findings(where={"search": "no such words"}).empty
     with pytest.raises(WorkbenchError, match="no better or worse"):
         demo.findings("length")
+
+
+def test_a_system_that_is_good_everywhere_is_no_finding():
+    # The others fail only on the second half, so the first system gains less than they do on the first.
+    events = np.zeros((400, 3))
+    events[::25, 0], events[200::2, 1:] = 1, 1
+    events[:200:20, 1:] = 1
+    rate = Metric("rate", "Rate", None, lambda sums: sums[..., 0] / sums[..., 1], False, rate=(0, 1))
+    effects = Effects(rate, np.stack([events, np.ones_like(events)], axis=-1), Resampling())
+    assert effects.of(Finding(rate, 0, 0, [], np.arange(200), 0, 0)) is None
+    assert effects.of(Finding(rate, 1, 0, [], np.arange(200, 400), 0, 0)).expected > 0

@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 
 from workbench.analysis.candidates import Candidates
 from workbench.analysis.fields import Positions
-from workbench.analysis.intervals import Resampling, expanded_percentiles, resampled_sums
+from workbench.analysis.intervals import TAIL, Resampling, expanded_percentiles, resampled_sums
 from workbench.analysis.scores import text_scores
 from workbench.analysis.significance import LEVEL
 from workbench.scorer import Floats, Metric
@@ -162,24 +162,24 @@ class Effects:
         inside = self._statistics[finding.members].sum(axis=0)
         draws = resampled_sums(self._statistics, self._resampling, finding.members)
         here, elsewhere = self._metric.score(inside), self._metric.score(self._total - inside)
-        score, expected = _against_expected(here, elsewhere, finding.system)
-        drawn = _against_expected(
-            self._metric.score(draws), self._metric.score(self._totals - draws), finding.system
-        )
-        low, high = expanded_percentiles(drawn[0] - drawn[1], len(finding.members))
+        score, expected = self._against_expected(here, elsewhere, finding.system)
+        drawn_here, drawn_elsewhere = self._metric.score(draws), self._metric.score(self._totals - draws)
+        gaps = np.subtract(*self._against_expected(drawn_here, drawn_elsewhere, finding.system))
+        low, high = expanded_percentiles(gaps, len(finding.members))
         worse = -1 if self._metric.higher_is_better else 1
         holds = min(worse * low, worse * high) > 0
         if finding.system is None:
             holds &= (worse * (here - elsewhere) > 0).all()
         else:
             # A leader that merely gains less than the others on easy inputs is not doing badly.
-            holds &= worse * score > min(worse * elsewhere[finding.system], worse * np.median(here))
+            changes = worse * (drawn_here - drawn_elsewhere)[:, finding.system]
+            holds &= np.quantile(changes, TAIL) > 0 or worse * score > worse * np.median(here)
         return Effect(float(score), float(expected), float(low), float(high)) if holds else None
 
-
-def _against_expected(here: Floats, elsewhere: Floats, system: int | None) -> tuple[Floats, Floats]:
-    """A system is expected to score as it does elsewhere, plus the other systems' median change."""
-    if system is None:
-        return here.mean(axis=-1), elsewhere.mean(axis=-1)
-    changes = np.delete(here - elsewhere, system, axis=-1)
-    return here[..., system], elsewhere[..., system] + (np.median(changes, axis=-1) if changes.size else 0)
+    def _against_expected(self, here: Floats, elsewhere: Floats, system: int | None) -> tuple[Floats, Floats]:
+        """A system is expected to score as it does elsewhere, plus the other systems' median change."""
+        if system is None:
+            return here.mean(axis=-1), elsewhere.mean(axis=-1)
+        changes = np.delete(here - elsewhere, system, axis=-1)
+        expected = elsewhere[..., system] + (np.median(changes, axis=-1) if changes.size else 0)
+        return here[..., system], expected.clip(0, 1) if self._metric.rate else expected

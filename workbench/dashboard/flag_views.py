@@ -60,13 +60,11 @@ def predicates(context: Context) -> None:
     if totals.empty:
         display.notice("No system has all the facts of a predicate flagged yet.", "info")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"The share of each predicate's own facts that are omitted or distorted, for the {_PREDICATES_DRAWN} "
-            "predicates with most such facts. Brackets hold the number of inputs; click a cell to read them.",
-            width="stretch",
-        )
-        exports = st.container(width="content")
+    explanation, exports = st.columns([8, 1], vertical_alignment="center")
+    explanation.caption(
+        f"The share of each predicate's own facts that are omitted or distorted, for the {_PREDICATES_DRAWN} "
+        "predicates with most such facts. Brackets hold the number of inputs; click a cell to read them."
+    )
     worst = totals.nlargest(_PREDICATES_DRAWN).index
     drawn = table.set_index("predicate").loc[worst].reset_index().rename(columns={"rate": "score"})
     drawn.insert(1, "metric", runs.FLAGS)

@@ -13,8 +13,7 @@ from workbench.views.charts import described
 from workbench.views.palette import BUILT_IN_COLOUR, system_colour
 
 # Light enough for dark numbers throughout.
-_SEQUENTIAL = ["#fff8e6", "#bfe0e8", "#5c9cf0"]
-_DIVERGING = ["#f0745f", "#f6f5f2", "#5c9cf0"]
+_WORST_TO_BEST = ["#f0806b", "#f6f5f2", "#7fb2f4"]
 # Of more inputs than this, a scatter plot draws a random sample.
 MOST_POINTS = 4000
 _MARGIN = {"l": 10, "r": 10, "t": 10, "b": 10}
@@ -48,7 +47,7 @@ def heat_map(table: pd.DataFrame, baseline: str | None = None) -> go.Figure:
         text=labels,
         texttemplate="%{text}" if len(slices) <= 24 else None,
         textfont={"size": 11, "color": "#14171f"},
-        colorscale=_SEQUENTIAL if baseline is None else _DIVERGING,
+        colorscale=_WORST_TO_BEST,
         reversescale=worse_is_higher,
         zmid=None if baseline is None else 0,
         xgap=2,
