@@ -142,4 +142,4 @@ def _only(found: dict[str, Texts], name: str) -> Texts:
 
 
 def _with_progress(items: list[Any], doing: str = "Reading") -> tqdm:
-    return tqdm(items, desc=doing, unit=" systems", leave=False, delay=3)
+    return tqdm(items, desc=doing, unit=" systems", leave=False, delay=3, disable=None)

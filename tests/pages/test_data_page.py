@@ -2,9 +2,10 @@
 
 import random
 
-from browsing import settle, visit
+from browsing import free_port, settle, visit
 from playwright.sync_api import expect
 
+from workbench import fetch
 from workbench.intake import MATCHED
 from workbench.quickstart import DEMO
 
@@ -20,7 +21,10 @@ def press(page, name, outcome):
     settle(page)
 
 
-def test_import_repair_and_manage(page, serve, wb, tmp_path):
+def test_import_repair_and_manage(page, serve, wb, tmp_path, monkeypatch):
+    monkeypatch.setenv(fetch.MIRROR_VARIABLE, f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv(fetch.CACHE_VARIABLE, str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     lines = (DEMO / "outputs/rule-based.txt").read_text(encoding="utf-8").splitlines()
     runs = {
         "good": lines,
@@ -69,3 +73,12 @@ def test_import_repair_and_manage(page, serve, wb, tmp_path):
     drop(page, "Fields to slice by", tmp_path / "half.txt")
     press(page, "Import the fields", "You can now slice by half")
     assert dataset.values("half") == {"early": 42, "late": 42}
+    (tmp_path / "bleu.txt").write_text("0.5\n" * 84)
+    drop(page, "Scores computed elsewhere", tmp_path / "bleu.txt")
+    press(page, "Import the scores", "Added to the metrics: bleu-imported")
+    expect(page.locator(".wb-doubt")).to_contain_text("its own metric 'bleu'")
+
+    page.get_by_role("radio", name="Add a dataset").click()
+    press(page, "Download and import", "Cannot reach 127.0.0.1")
+    press(page, "Load the small demo", "Loaded the demo")
+    assert wb.datasets == ["inputs", "demo"]

@@ -6,6 +6,7 @@ Stems are transliterated and spelled by sound, so names and numbers match in Rus
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, count
 from typing import Any
 
@@ -26,7 +27,7 @@ _STEM_LETTERS = 4
 _PAIRS_AT_ONCE = 100_000
 
 
-def stems(word: str) -> list[str]:
+def stems(word: str) -> tuple[str, ...]:
     found = []
     for piece in _PIECES.findall(anyascii(word).replace("'", "")):
         if piece.isdigit():
@@ -34,7 +35,7 @@ def stems(word: str) -> list[str]:
         else:
             sounds = piece.lower().replace("ph", "f").replace("x", "ks").translate(_SOUNDS)
             found.append(_DOUBLED.sub(r"\1", sounds)[:_STEM_LETTERS] or piece.lower())
-    return found
+    return tuple(found)
 
 
 class InputIndex:
@@ -43,6 +44,8 @@ class InputIndex:
     def __init__(self, inputs: Sequence[Input], *, use_references: bool = True) -> None:
         self.inputs = inputs
         self._stem_numbers: dict[str, int] = defaultdict(count().__next__)
+        # Systems share most of their words, so each is stemmed once for all of them.
+        self._stems_of = cache(stems)
         facts = [" ".join(chain.from_iterable(item.triples)).replace("_", " ") for item in inputs]
         references = [" ".join(item.references) if use_references else "" for item in inputs]
         both = self._stems_in([*facts, *references], learn=True)
@@ -72,7 +75,9 @@ class InputIndex:
         word_numbers: dict[str, int] = defaultdict(count().__next__)
         words = _incidence(map(word_numbers.__getitem__, text.split()) for text in texts)
         known = self._stem_numbers
-        stemmed = _incidence([known[s] for s in stems(word) if learn or s in known] for word in word_numbers)
+        stemmed = _incidence(
+            [known[s] for s in found if learn or s in known] for found in map(self._stems_of, word_numbers)
+        )
         present = _matrix(*words, len(word_numbers)) @ _matrix(*stemmed, len(known))
         present.sort_indices()
         return present

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from workbench import fetch
 from workbench.api.dataset import Dataset
 from workbench.api.workbench import Workbench
 from workbench.dashboard import display, state, uploads
@@ -14,13 +15,16 @@ from workbench.dashboard.display import literal, notice
 from workbench.dashboard.uploads import act, form_key
 from workbench.errors import WorkbenchError
 from workbench.intake import RDF_TO_TEXT, TASKS
-from workbench.readers import CountError, system_names
+from workbench.quickstart import load_demo
+from workbench.readers import Columns, CountError, system_names
 
 _PREVIEWED_INPUTS = 100
 
 
 def add_dataset(store: Workbench) -> None:
-    st.caption("WebNLG XML, E2E, DART, GEM, or a CSV, Excel, Parquet or JSON table, with or without outputs.")
+    st.caption(
+        "Drop WebNLG XML, E2E, DART, GEM, or a CSV, Excel, Parquet or JSON table, with or without outputs."
+    )
     is_folder = st.toggle("Choose a whole folder", key=form_key("dataset-folder"))
     left, right = st.columns(2)
     with left:
@@ -31,17 +35,21 @@ def add_dataset(store: Workbench) -> None:
         files = [file for file in files if file.suffix.lower() == ".xml"] or files
     given = files or references
     if not given:
+        _offer_ready_studies(store)
         return
     suggested = Path(Path(uploads.as_dropped(given[0])).parts[0]).stem
     left, middle, right = st.columns([2, 1, 1])
     name = left.text_input("Name", suggested, key=form_key(f"dataset-name-{suggested}")).strip()
     lang = middle.text_input("Language code", "en", key=form_key("lang"))
     task = right.selectbox("Task", TASKS, key=form_key("task"))
+    without = not references and st.checkbox(
+        "Leave out its references, as for outputs in another language", key=form_key("no-references")
+    )
     columns = uploads.named_columns("dataset", ["id", "triples", "references", "system", "output"])
     taken = name in store
     read = {
         "source": files or None,
-        "references": references or None,
+        "references": references if references or without else None,
         "lang": lang,
         "columns": columns,
         "task": task,
@@ -58,12 +66,28 @@ def add_dataset(store: Workbench) -> None:
     agreed = not taken or st.checkbox(literal(f"Replace the dataset {name}. Its tags and ratings are kept."))
 
     def add() -> None:
-        store.add_dataset(name, **read, replace=taken)
-        state.put("dataset", name)
-        state.put("data", None)
+        _open(store.add_dataset(name, **read, replace=taken))
 
     if st.button("Import the dataset", type="primary", disabled=not agreed):
         act(add, f"Imported {name}: {len(found[0]):,} inputs.")
+
+
+def _open(dataset: Dataset) -> Dataset:
+    state.put("dataset", dataset.name)
+    state.put("data", None)
+    return dataset
+
+
+def _offer_ready_studies(store: Workbench) -> None:
+    tasks = {task.title: task for languages in fetch.TASKS.values() for task in languages.values()}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        task = tasks[st.selectbox("Or a shared task, with all its systems", tasks, width=320)]
+        downloading, exploring = st.button("Download and import"), st.button("Load the small demo")
+    st.caption(task.licence)
+    if downloading:
+        act(lambda: _open(fetch.load(store, task, fetch.download(task))), f"Imported {task.title}.")
+    if exploring:
+        act(lambda: _open(load_demo(store)), "Loaded the demo.")
 
 
 def _show_inputs(inputs: pd.DataFrame) -> None:
@@ -101,13 +125,13 @@ def _show_problems(systems: pd.DataFrame) -> None:
 
 def add_systems(dataset: Dataset) -> None:
     st.caption(
-        "One output a line in the inputs' order, or a table keyed by id, which may hold several systems."
+        "Drop files with one output a line in the inputs' order, or tables keyed by id, which may hold several systems."
     )
     is_folder = st.toggle("Choose a whole folder", key=form_key("systems-folder"))
     files = uploads.dropped("Output files", "systems", folder=is_folder)
     if not files:
         return
-    columns = uploads.named_columns("systems", ["id", "triples", "system", "output"])
+    columns = uploads.named_columns("systems", ["id", "triples", "system", "output", "task"])
     ready: list[tuple[str, Path]] = []
     for file, suggested in zip(files, system_names(files), strict=True):
         with st.container(border=True):
@@ -130,7 +154,7 @@ def add_systems(dataset: Dataset) -> None:
         act(add, lambda names: f"Imported {', '.join(names)}.")
 
 
-def _review_file(dataset: Dataset, file: Path, suggested: str, columns: dict[str, str | None]) -> list[str]:
+def _review_file(dataset: Dataset, file: Path, suggested: str, columns: Columns) -> list[str]:
     """Shows what the file holds, and returns the names of the systems that can be imported from it."""
     found = uploads.previewed(
         str(file), repr((dataset.name, columns)), partial(dataset.preview_systems, [file], columns=columns)

@@ -13,6 +13,7 @@ from workbench.dashboard.display import literal, notice
 from workbench.dashboard.uploads import act, form_key
 from workbench.errors import WorkbenchError
 from workbench.intake import MATCHED, RDF_TO_TEXT
+from workbench.readers import Columns
 
 _KEPT = "Its tags and ratings stay in the store."
 _PREVIEWED_CHANGES = 500
@@ -35,25 +36,25 @@ def manage_systems(dataset: Dataset) -> None:
         notice("This dataset has no systems yet. Drop their output files under Add systems.", "info")
         return
     misaligned = systems["system"][~systems["note"].isin(["", MATCHED])].tolist()
-    table, controls = st.columns([2, 3], gap="medium")
-    table.dataframe(systems, hide_index=True, height=min(668, 38 + 35 * len(systems)))
-    with controls:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = state.choice("managed", "System", dataset.systems, next(iter(misaligned), None))
-            rename, remove = partial(dataset.rename_system, name), partial(dataset.remove_system, name)
-            _rename_and_remove("system", name, rename, remove)
-        if name in misaligned:
-            doubt = uploads.previewed("doubt", (dataset.name, name), partial(dataset.check_alignment, name))
-            notice(f"{name} seems misaligned, which would make its scores wrong: {doubt}.")
-            if st.button("The order is right: remove the mark", type="tertiary"):
-                act(partial(dataset.confirm_order, name), f"{name} is no longer marked.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = state.choice("managed", "System", dataset.systems, next(iter(misaligned), None), width=320)
+        rename, remove = partial(dataset.rename_system, name), partial(dataset.remove_system, name)
+        _rename_and_remove("system", name, rename, remove)
         key = form_key(f"repair-{name}")
-        if dataset.task == RDF_TO_TEXT and st.toggle("Repair its order", name in misaligned, key=key):
+        repairing = dataset.task == RDF_TO_TEXT and st.toggle("Repair its order", name in misaligned, key=key)
+    if name in misaligned:
+        doubt = uploads.previewed("doubt", (dataset.name, name), partial(dataset.check_alignment, name))
+        notice(f"{name} seems misaligned, which would make its scores wrong: {doubt}.")
+        if st.button("Its order is right: remove the mark"):
+            act(partial(dataset.confirm_order, name), f"{name} is no longer marked.")
+    if repairing:
+        with st.container(border=True):
             offer_repair(dataset, name)
+    st.dataframe(systems, hide_index=True, height="content")
 
 
 def offer_repair(
-    dataset: Dataset, system: str, file: Path | None = None, columns: dict[str, str | None] | None = None
+    dataset: Dataset, system: str, file: Path | None = None, columns: Columns | None = None
 ) -> None:
     slot = f"repair-{file or system}"
     ids = uploads.dropped(
@@ -69,11 +70,11 @@ def offer_repair(
         return
     notice(proposal.summary, "info")
     if len(changes := proposal.preview.head(_PREVIEWED_CHANGES)):
-        text = st.column_config.TextColumn(width=185)
+        text = st.column_config.TextColumn(width=280)
         st.dataframe(
             changes,
             hide_index=True,
-            height=290,
+            height=224,
             row_height=62,
             column_order=["input_id", "facts", "before", "after"],
             column_config=dict.fromkeys(["facts", "before", "after"], text),

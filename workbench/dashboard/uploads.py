@@ -1,6 +1,7 @@
 """Files dropped on a page, and the messages about them."""
 
 import re
+import warnings
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.dashboard.display import notice
-from workbench.errors import WorkbenchError
+from workbench.errors import AlignmentWarning, WorkbenchError, WorkbenchWarning
 
 _PREFIX = "workbench-upload-"
 _FOLDER = re.compile(rf"(?<!\S)(?:[A-Z]:)?[/\\](?:(?! [/\\]).)*?{_PREFIX}\w+[/\\]?")
@@ -84,15 +85,21 @@ def previewed(slot: str, given: Hashable, compute: Callable[[], Any]) -> Any:
 
 
 def act(action: Callable[[], Any], done: str | Callable[[Any], str]) -> None:
-    """Changes the store and starts the page afresh or, on a refusal, keeps the form as it is."""
+    """Changes the store and starts the page afresh, with any warnings or, on a refusal, keeps the form."""
     try:
-        with st.spinner("Saving…"):
+        recording = warnings.catch_warnings(record=True, action="always", category=WorkbenchWarning)
+        with st.spinner("Saving…"), recording as caught:
             result = action()
     except WorkbenchError as error:
         show_error(error)
         return
     st.session_state["finished_actions"] = st.session_state.get("finished_actions", 0) + 1
     st.session_state["outcome"] = done if isinstance(done, str) else done(result)
+    # Pages show misalignment beside the system itself.
+    doubts = (each.message for each in caught or () if not isinstance(each.message, AlignmentWarning))
+    st.session_state["doubts"] = [
+        as_dropped(doubt) for doubt in doubts if isinstance(doubt, WorkbenchWarning)
+    ]
     st.session_state.pop("previews", None)
     st.rerun()
 
@@ -102,15 +109,20 @@ def show_outcome() -> None:
     with st.container():
         if outcome := st.session_state.pop("outcome", None):
             notice(outcome, "info")
+        if doubts := st.session_state.pop("doubts", None):
+            notice("\n".join(dict.fromkeys(doubts)))
 
 
-def named_columns(key: str, roles: Sequence[str]) -> dict[str, str | None]:
+def named_columns(key: str, roles: Sequence[str]) -> dict[str, list[str]]:
     with st.expander("Name columns by hand"):
-        st.caption("For tables whose columns have unusual names. A hyphen says that there is no such column.")
+        st.caption(
+            "For tables whose columns have unusual names. Put commas between several columns of references or "
+            "outputs. A hyphen says that there is no such column."
+        )
         names = {
             role: place.text_input(
                 role, placeholder="By its usual name", key=form_key(f"{key}-{role}")
             ).strip()
             for role, place in zip(roles, st.columns(len(roles)), strict=True)
         }
-    return {role: None if name == "-" else name for role, name in names.items() if name}
+    return {role: [] if name == "-" else re.split(r"\s*,\s*", name) for role, name in names.items() if name}

@@ -3,31 +3,37 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.readers.files import split_lines
+from workbench.readers.files import Lines
 from workbench.readers.table import Table, by_hand, check_shape, count_known, name_key
-from workbench.readers.values import brief
+from workbench.readers.values import Pool, brief
 
 Named = Mapping[str, list[str]]
 
 _WRAPPERS = ("data", "values", "entries", "records", "rows", "examples", "instances", "items")
 
 
-def read_json(text: str, path: Path, named: Named) -> Table:
+def read_json(lines: Lines, named: Named) -> Table:
     """One document, or one a line: the extension is often the other's."""
-    lines = [(number, line) for number, line in enumerate(split_lines(text), 1) if line.strip()]
+    path, (first, *more) = lines.path, (line for _, line in islice(lines.filled(), 2))
     if path.suffix.lower() in (".jsonl", ".ndjson"):
-        one_a_line = lines[0][1].strip() not in ("[", "{")
+        one_a_line = first.strip() not in ("[", "{")
     else:
-        one_a_line = len(lines) > 1 and is_json(lines[0][1])
-    if one_a_line:
-        records = [_parse(line, path, number) for number, line in lines]
-        return _from_records(records, [number for number, _ in lines], str(path), "line", named)
-    return from_document(_parse(text, path, 1), str(path), named)
+        one_a_line = bool(more) and is_json(first)
+    if not one_a_line:
+        return from_document(_parse("\n".join(lines), path, 1), str(path), named)
+    records, numbers, share = [], [], Pool().share
+    for number, line in lines.filled():
+        record = _parse(line, path, number)
+        if isinstance(record, dict):
+            record = {share(key): share(value) for key, value in record.items()}
+        records.append(record)
+        numbers.append(number)
+    return _from_records(records, numbers, str(path), "line", named)
 
 
 def is_json(text: str) -> bool:

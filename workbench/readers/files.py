@@ -1,9 +1,12 @@
 """Bytes -> text -> lines."""
 
+import io
 import json
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
@@ -66,26 +69,46 @@ def read_bytes(path: Path) -> bytes:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror}.") from None
 
 
+@dataclass(frozen=True)
+class Lines:
+    """A file's lines, decoded as they are needed: a long table as one string takes gigabytes.
+
+    Legacy code pages cannot be told apart safely, so are refused unless they are named.
+    """
+
+    data: bytes
+    path: Path
+    encoding: str | None = None
+
+    def __iter__(self) -> Iterator[str]:
+        encoding, number = self.encoding or json.detect_encoding(self.data), 0
+        # In a file with \n line ends, a lone \r is part of a text.
+        end = "\n" if b"\n" in self.data else "\r"
+        try:
+            for number, line in enumerate(io.TextIOWrapper(io.BytesIO(self.data), encoding, newline=end), 1):
+                if "\0" in line:
+                    raise WorkbenchError(
+                        f"{self.path}, line {number}: a NUL character; this is not a text file."
+                    )
+                yield line.rstrip("\r\n")
+        except UnicodeDecodeError as error:
+            number += error.object.count(end.encode(), 0, error.start) + 1
+            raise WorkbenchError(
+                f"{self.path}, line {number}: the text is not in the UTF-8 or UTF-16 encoding (byte "
+                f"0x{error.object[error.start]:02X}); it may be in a Windows encoding such as Windows-1252. "
+                "Save it as UTF-8 (in Excel, “CSV UTF-8”)."
+            ) from None
+        except LookupError:
+            raise WorkbenchError(f"{self.path} declares the unknown encoding {encoding!r}.") from None
+
+    def filled(self) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, with their numbers."""
+        return ((number, line) for number, line in enumerate(self, 1) if line and not line.isspace())
+
+
 def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
-    """Unicode text with `\\n` line ends. Legacy code pages cannot be told apart safely, so are refused."""
-    try:
-        text = data.decode(encoding or json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise WorkbenchError(
-            f"{path}, line {line}: the text is not in the UTF-8 or UTF-16 encoding (byte "
-            f"0x{error.object[error.start]:02X}); it may be in a Windows encoding such as Windows-1252. "
-            "Save it as UTF-8 (in Excel, “CSV UTF-8”)."
-        ) from None
-    except LookupError:
-        raise WorkbenchError(f"{path} declares the unknown encoding {encoding!r}.") from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise WorkbenchError(f"{path}, line {line}: a NUL character; this is not a text file.")
-    if "\r" not in text:
-        return text
-    # In a file with \n line ends, a lone \r is part of a text.
-    return re.sub(r"(?<!\r)\r+(\n|\Z)", "\n", text) if "\n" in text else text.replace("\r", "\n")
+    """Unicode text in which each line ends with `\\n`."""
+    return "".join(f"{line}\n" for line in Lines(data, path, encoding))
 
 
 def split_lines(text: str) -> list[str]:
@@ -94,7 +117,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def read_lines(path: Path) -> list[str]:
-    return split_lines(decode(read_bytes(path), path))
+    return list(Lines(read_bytes(path), path))
 
 
 def without_surplus_blanks(items: list[T], count: int) -> list[T]:

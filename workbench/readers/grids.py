@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
-from workbench.readers.files import check_size, split_lines
+from workbench.readers.files import Lines, check_size
 from workbench.readers.table import MAX_COLUMNS, Table, check_shape, count_known
-from workbench.readers.values import as_label, is_blank
+from workbench.readers.values import Pool, as_label, is_blank
 
 Named = Mapping[str, list[str]]
 Row = tuple[int, Sequence[Any]]
@@ -23,9 +23,8 @@ _SHEET_ROWS = 2**20
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
-def find_header(text: str, named: Named) -> tuple[int, int, str]:
+def find_header(lines: Lines, named: Named) -> tuple[int, int, str]:
     """(How many column names it has, its line from 0, its delimiter) for the likeliest header."""
-    lines = text[:1_000_000].split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]
     candidates = [
         (
             _header_rank(next(csv.reader([line[:20_000].replace("\r", " ")], delimiter=mark), []), named),
@@ -33,7 +32,7 @@ def find_header(text: str, named: Named) -> tuple[int, int, str]:
             mark in line,
             mark,
         )
-        for at, line in enumerate(lines)
+        for at, line in enumerate(islice(lines, _HEADER_WITHIN))
         for mark in "\t;,"
     ]
     (known, _), line, _, delimiter = max(candidates)
@@ -46,22 +45,26 @@ def _header_rank(cells: Sequence[Any], named: Named) -> tuple[int, int]:
     return known, filled if known else min(filled, 2)
 
 
-def read_delimited(text: str, path: Path, named: Named) -> Table:
-    _, start, delimiter = find_header(text, named)
-    lines = split_lines(text)[start:]
-    tabs = lines[0].count("\t")
-    if delimiter not in lines[0]:  # one column, whose texts may hold any mark
-        delimiter = "\t" if path.suffix.lower() == ".tsv" else "\x1f"
-    if delimiter == "\t" and all(line.count("\t") == tabs or not line.strip() for line in lines):
+def read_delimited(lines: Lines, named: Named) -> Table:
+    _, start, delimiter = find_header(lines, named)
+    body = islice(lines, start, None)
+    header = next(body)
+    if delimiter not in header:  # one column, whose texts may hold any mark
+        delimiter = "\t" if lines.path.suffix.lower() == ".tsv" else "\x1f"
+    tabs = header.count("\t")
+    if delimiter == "\t" and all(line.count("\t") == tabs or not line.strip() for line in body):
         rows = _plain_tsv_rows(lines, start)
     else:
-        rows = _csv_rows(lines, start, delimiter, path)
-    return _table(rows, str(path), "line", named, from_text=True)
+        rows = _csv_rows(lines, start, delimiter)
+    pool = Pool()
+    shared = ((number, list(map(pool.share, cells))) for number, cells in rows)
+    return _table(shared, str(lines.path), "line", named, from_text=True)
 
 
-def _plain_tsv_rows(lines: list[str], start: int) -> Iterator[Row]:
+def _plain_tsv_rows(lines: Lines, start: int) -> Iterator[Row]:
     """Many TSV files quote nothing, so a text may open with a quotation mark of its own."""
-    cells = (cell for line in lines[1:] if line.strip() for cell in line.split("\t") if cell)
+    body = islice(lines, start + 1, None)
+    cells = (cell for line in body if line.strip() for cell in line.split("\t") if cell)
     single_quotes = all(len(cell) > 1 and cell[0] == cell[-1] == "'" for cell in cells)
 
     def unquote(cell: str) -> str:
@@ -69,13 +72,16 @@ def _plain_tsv_rows(lines: list[str], start: int) -> Iterator[Row]:
             return cell[1:-1].replace("''", "'")
         return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
-    for number, line in enumerate(lines, start + 1):
+    for number, line in islice(enumerate(lines, 1), start, None):
         yield number, [unquote(cell) for cell in line.split("\t")]
 
 
-def _csv_rows(lines: list[str], start: int, delimiter: str, path: Path) -> Iterator[Row]:
+def _csv_rows(lines: Lines, start: int, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(
-        (f"{line}\n" for line in lines), delimiter=delimiter, strict=True, skipinitialspace=True
+        (f"{line}\n" for line in islice(lines, start, None)),
+        delimiter=delimiter,
+        strict=True,
+        skipinitialspace=True,
     )
     number = start + 1
     try:
@@ -84,7 +90,8 @@ def _csv_rows(lines: list[str], start: int, delimiter: str, path: Path) -> Itera
             number = start + reader.line_num + 1
     except csv.Error as error:
         raise WorkbenchError(
-            f"{path}, line {number}: a quotation mark is unclosed or misplaced, or a cell is too long ({error})."
+            f"{lines.path}, line {number}: a quotation mark is unclosed or misplaced, or a cell is too long "
+            f"({error})."
         ) from None
 
 

@@ -28,18 +28,15 @@ def read_labels(table: Table, column: str) -> list[str]:
 
 def read_repeating(table: Table, column: str, convert: Any) -> list[Any]:
     """Convert a column in which a long table repeats each value for every system."""
-    known: dict[str, Any] = {}
+    known: dict[str | int, Any] = {}
 
     def convert_once(value: Any) -> Any:
-        key = value if isinstance(value, str) else f"\0{value!r}"
+        key = value if isinstance(value, str) else id(value)  # a `Pool` made equal lists one object
         if key not in known:
             known[key] = convert(value)
         return known[key]
 
-    try:
-        return table.read(column, convert_once)
-    except RecursionError:
-        raise WorkbenchError(f"{table.source}: {column!r} is nested beyond the limit of depth.") from None
+    return table.read(column, convert_once)
 
 
 class _Rows:

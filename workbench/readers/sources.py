@@ -3,16 +3,19 @@
 import io
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import WorkbenchError
 from workbench.readers import documents, grids
-from workbench.readers.files import as_path, check_size, decode, read_bytes, split_lines
+from workbench.readers.files import Lines, as_path, check_size, read_bytes
 from workbench.readers.table import Columns, Table, check_shape, checked_columns
+from workbench.readers.values import Pool
 
 Named = Mapping[str, list[str]]
 
+_JSON, _DELIMITED = (".json", ".jsonl", ".ndjson"), (".csv", ".tsv")
 _UNREAD_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Office file; save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed with gzip; unpack it first",
@@ -56,31 +59,32 @@ def _read_file(data: bytes, path: Path, named: Named) -> Table:
         return grids.read_workbook(data, path, named)
     if is_xml(data):
         raise WorkbenchError(f"{path} is XML, which can hold a dataset, but not outputs, fields or scores.")
-    text = decode(data, path)
-    if not text or (text.isspace() and suffix in (".json", ".jsonl", ".ndjson", ".csv", ".tsv")):
+    lines = Lines(data, path)
+    opening = "\n".join(line for _, line in islice(lines.filled(), 2))
+    if next(iter(lines), None) is None or (not opening and suffix in (*_JSON, *_DELIMITED)):
         raise WorkbenchError(f"{path} is empty.")
-    if text.startswith("```") and text.rstrip().endswith("\n```"):
+    if opening.startswith("```") and max(lines.filled())[1].strip() == "```":
         raise WorkbenchError(
             f"{path} is wrapped in a Markdown code fence (```). Remove its first and last line."
         )
-    if suffix in (".json", ".jsonl", ".ndjson") or _looks_like_json(text):
-        return documents.read_json(text, path, named)
-    if suffix in (".csv", ".tsv") or _looks_delimited(text, named):
-        return grids.read_delimited(text, path, named)
-    lines = split_lines(text)
+    if suffix in _JSON or _looks_like_json(opening, lines):
+        return documents.read_json(lines, named)
+    if suffix in _DELIMITED or _looks_delimited(lines, named):
+        return grids.read_delimited(lines, named)
+    texts = list(lines)
     return Table(
-        str(path), {"text": lines}, range(1, len(lines) + 1), "line", named, from_text=True, bare=True
+        str(path), {"text": texts}, range(1, len(texts) + 1), "line", named, from_text=True, bare=True
     )
 
 
-def _looks_like_json(text: str) -> bool:
-    if not re.match(r'\s*(\{\s*"|\[\s*[{"\[])', text):
+def _looks_like_json(opening: str, lines: Lines) -> bool:
+    if not re.match(r'\s*(\{\s*"|\[\s*[{"\[])', opening):
         return False
-    return documents.is_json(text.lstrip().partition("\n")[0]) or documents.is_json(text)
+    return documents.is_json(opening.partition("\n")[0]) or documents.is_json("\n".join(lines))
 
 
-def _looks_delimited(text: str, named: Named) -> bool:
-    known, line, delimiter = grids.find_header(text, named)
+def _looks_delimited(lines: Lines, named: Named) -> bool:
+    known, line, delimiter = grids.find_header(lines, named)
     # Excel saves tab-separated tables as .txt. A sentence may list two such words, but only by commas.
     return known >= 2 if delimiter == "\t" or line == 0 else False
 
@@ -125,11 +129,10 @@ def _from_pandas(frame: Any, source: str, named: Named) -> Table:
         )
     columns = {}
     for name, column in frame.items():
-        values = column.astype(object).where(column.notna(), None).tolist()
         if not str(name).startswith("Unnamed: "):
-            columns[str(name).strip()] = (
-                [_plain(value) for value in values] if column.dtype == object else values
-            )
+            values = column.astype(object).where(column.notna(), None).tolist()
+            plain = map(_plain, values) if column.dtype == object else values
+            columns[str(name).strip()] = list(map(Pool().share, plain))
     return Table(source, columns, range(1, len(frame) + 1), "row", named, bare=bare)
 
 

@@ -21,6 +21,24 @@ _brief.maxstring = _brief.maxother = 90
 brief = _brief.repr
 
 
+class Pool:
+    """Keeps equal values once. A long table repeats an input's facts and references for every system."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str | int, Any] = {}
+
+    def share(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self._kept.setdefault(value, value)
+        if not isinstance(value, list | dict):
+            return value
+        try:
+            kept = self._kept.setdefault(hash(repr(value)), value)
+            return kept if kept == value else value
+        except (RecursionError, ValueError):  # nested too deep, or holding arrays: it is refused later
+            return value
+
+
 def is_blank(value: Any) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
