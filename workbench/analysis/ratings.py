@@ -1,5 +1,6 @@
 """Analysis of variance, Tukey's test and correlations."""
 
+import warnings
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -55,10 +56,15 @@ class Tukey:
         )
 
     def pairs(self) -> pd.DataFrame:
+        from scipy.integrate import IntegrationWarning
+
         if not self.is_testable:
             return pd.DataFrame(columns=["a", "b", "delta", "low", "high", "p_adjusted"])
         with np.errstate(divide="ignore", invalid="ignore"):
             ranges = np.where(self._deltas == 0, 0, self._deltas / self._errors)
+        # SciPy cannot tell a p below about 1e-10 from zero, and says so.
+        with warnings.catch_warnings(action="ignore", category=IntegrationWarning):
+            p_values = self._range.sf(ranges)
         return pd.DataFrame(
             {
                 "a": self.groups.index[self._first],
@@ -66,7 +72,7 @@ class Tukey:
                 "delta": self._deltas,
                 "low": self._deltas - self._margins,
                 "high": self._deltas + self._margins,
-                "p_adjusted": self._range.sf(ranges),
+                "p_adjusted": p_values,
             }
         )
 

@@ -136,10 +136,8 @@ class Agreeing(Judging):
         reviews["judgement"] = [places.get(key, "none") for key in own]
         shown.append(reviews[reviews.groupby(keys)["judgement"].transform("nunique") > 1])
         both = pd.concat(shown).astype({"judgement": "str"})
-        listed = (both["annotator"] + ": " + both["judgement"]).groupby(
-            [both[key].array for key in keys], sort=False
-        )
-        found = listed.agg("; ".join).rename_axis(keys).rename("judgements").reset_index()
+        both["judgements"] = both["annotator"] + ": " + both["judgement"]
+        found = both.groupby(keys, sort=False, as_index=False)["judgements"].agg("; ".join)
         settled = work.reviews[work.reviews["stage"] == SETTLED]
         return selection, found.assign(settled=is_among(found, settled, OUTPUT))
 

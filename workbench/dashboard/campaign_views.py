@@ -41,7 +41,8 @@ def running(context: Context) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         campaign = dataset.campaign(state.choice("campaign", "Campaign", dataset.campaigns[::-1], width=260))
         design = campaign.design
-        summary = f"{describe(design['sample'])}; overlap {design['overlap']}; {'' if design['blind'] else 'not '}blind."
+        blind = "blind" if design["blind"] else "not blind"
+        summary = f"{describe(design['sample'])}; overlap {design['overlap']}; {blind}."
         st.caption(display.literal(summary), width="stretch")
         if st.button("Results"):
             display.follow(context.links.address("judgements", campaign=campaign.name))

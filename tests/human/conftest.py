@@ -1,0 +1,7 @@
+import pytest
+from annotating import small_dataset
+
+
+@pytest.fixture
+def ds(wb):
+    return small_dataset(wb)
