@@ -13,6 +13,7 @@ from metrics_data import DATA
 from workbench import Dataset, Workbench
 from workbench.export.tables import to_text
 from workbench.quality.judgements import from_table
+from workbench.quality.pretrained import Pretrained
 from workbench.quality.training import Trainer
 from workbench.quality.validation import agreement
 
@@ -38,10 +39,21 @@ def cross_validate(dataset: Dataset, pretrained: bool) -> None:
     print(to_text(estimator.quality()), flush=True)
 
 
+def raters_agreement(dataset: Dataset) -> None:
+    """How often two raters who both prefer one of the same two texts prefer the same one."""
+    ratings = dataset.ratings()[["input_id", "comparison", "annotator", "text", "value"]]
+    pairs = ratings.merge(ratings, on=["input_id", "comparison", "annotator"])
+    pairs = pairs.query("text_x < text_y and value_x != value_y").eval("first = value_x > value_y")
+    votes = pairs.merge(pairs, on=["input_id", "text_x", "text_y"]).query("annotator_x < annotator_y")
+    print(
+        f"Two raters agree on {(votes['first_x'] == votes['first_y']).mean():.3f} of {len(votes):,} such pairs"
+    )
+
+
 def split_8_1_1(dataset: Dataset, pretrained: bool) -> None:
     """Every setting is chosen within the eight tenths, so the development tenth is only reported."""
     judgements = from_table(dataset._training_table(["quality"]))
-    trainer = Trainer(judgements, pretrained=pretrained, database=dataset._database)
+    trainer = Trainer(judgements, Pretrained("en") if pretrained else None, database=dataset._database)
     tenths = trainer.judgements.folds(10, seed=0)
     _, scores = trainer.fit(tenths > 1)
     for tenth, part in enumerate(["test", "development"]):
@@ -62,3 +74,4 @@ if __name__ == "__main__":
             cross_validate(dataset := datasets[name](store), arguments.pretrained)
             if name == "e2e":
                 split_8_1_1(dataset, arguments.pretrained)
+                raters_agreement(dataset)

@@ -9,6 +9,7 @@ from scipy import stats
 
 from workbench import CoverageWarning, Workbench, WorkbenchError, WorkbenchWarning
 from workbench.quality.embedding import MODEL
+from workbench.records import Case
 
 QUICK = {"pretrained": False, "folds": 2}
 METRIC = "estimated:quality"
@@ -138,12 +139,26 @@ def test_it_travels_in_files_snapshots_and_archives(study, wb, make_study, cli, 
 def test_other_features_are_never_used(study, wb, tmp_path, monkeypatch):
     dataset, _ = study
     dataset.train_estimator(**QUICK).save(file := tmp_path / "old.safetensors")
-    monkeypatch.setattr("workbench.quality.estimator.features_version", lambda pretrained: "another")
+    monkeypatch.setattr("workbench.quality.estimator.features_version", lambda models: "another")
     assert dataset.scores(METRIC)["score"].notna().all()
     dataset.add_system("new", [f"{text} Indeed." for text in dataset.outputs(systems="b")["text"]])
     for call in (lambda: dataset.scores(METRIC), lambda: wb.load_estimator(file)):
         with pytest.raises(WorkbenchError, match="Train it again"):
             call()
+
+
+def test_other_weights_of_the_flags_are_other_features(study, wb, require_models, monkeypatch):
+    require_models(MODEL)
+    dataset, _ = study
+    estimator = dataset.train_estimator(where={"half": 0}, systems="b", folds=2, synthetic=False)
+    assert dataset.progress("omission-rate", {"half": 0}, "b") == (20, 20)
+    on_a_worker = pickle.loads(pickle.dumps(dataset.metric(METRIC).scorer))
+    item = dataset._study().inputs[1]
+    text, score = dataset.best_outputs(METRIC, {"input_id": item.id}, "b")[["text", "score"]].iloc[0]
+    assert on_a_worker.measure([Case(item, [text])]).statistics[0, 0] == pytest.approx(score, abs=2e-3)
+    monkeypatch.setattr(type(dataset.flagging_method()), "key", "flags with other weights")
+    with pytest.raises(WorkbenchError, match="Train it again"):
+        estimator.score(item.triples, text)
 
 
 def test_refusals(study, wb, demo, tmp_path):

@@ -42,18 +42,18 @@ def test_ridge_is_scikit_learns():
 
 
 def test_no_input_is_on_both_sides():
-    trained = Trainer(Judgements.of(noise(0)), pretrained=False).cross_validate(3)
+    trained = Trainer(Judgements.of(noise(0)), None).cross_validate(3)
     pearson = trained.quality.set_index(["model", "measure"]).loc["estimator", "Pearson"]
     assert pearson["value"] < 0.3
 
 
 def test_held_out_judgements_change_nothing_in_the_model():
     ratings = noise(1, 24)
-    first = Trainer(Judgements.of(ratings), pretrained=False)
+    first = Trainer(Judgements.of(ratings), None)
     kept = first.judgements.folds(3, 0) != 0
     held_out = {item for item, is_kept in zip(first.judgements.items, kept, strict=True) if not is_kept}
     changed = [Judged(each.item, each.value + 9 * (each.item in held_out)) for each in ratings]
-    second = Trainer(Judgements.of(changed[::-1]), pretrained=False)
+    second = Trainer(Judgements.of(changed[::-1]), None)
     (_, before), (_, after) = first.fit(kept), second.fit(kept)
     assert np.array(list(after.values())) == pytest.approx(np.array(list(before.values())))
 
@@ -82,7 +82,7 @@ def test_synthetic_errors_are_dropped_where_people_like_errors():
         for n in range(40)
         for extra in range(3)
     ]
-    trained = Trainer(Judgements.of(ratings), pretrained=False).cross_validate(2)
+    trained = Trainer(Judgements.of(ratings), None).cross_validate(2)
     assert [model.uses_synthetic for model in trained.models] == [False, False]
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 
-import numpy as np
 import pandas as pd
 from tqdm.auto import tqdm
 
@@ -15,15 +15,15 @@ from workbench.errors import CoverageWarning, WorkbenchError, unknown
 from workbench.intake import TEXT_TO_RDF
 from workbench.metrics.arithmetic import countable
 from workbench.quality.embedding import Progress
-from workbench.quality.estimator import PREFIX, Estimator
-from workbench.quality.judgements import Judgements, from_table
+from workbench.quality.estimator import Estimator
+from workbench.quality.judgements import from_table, result_keys
 from workbench.quality.metric import EstimatorScorer, estimator_metric
+from workbench.quality.pretrained import Pretrained
 from workbench.quality.stored import keep, stored
 from workbench.quality.training import Trainer
-from workbench.records import Input
-from workbench.scorer import Floats, Metric
+from workbench.scorer import Metric
 from workbench.store import estimators, results
-from workbench.store.keys import content_key, text_key
+from workbench.store.keys import content_key
 from workbench.study import Study
 
 _MOST_FOLDS = 10
@@ -67,16 +67,27 @@ class Estimating(TextToRdf):
         tables += [other._training_table(learnt_from[dataset]) for dataset, other in others.items()]
         judgements = from_table(pd.concat(tables))
 
-        settings = {"pretrained": bool(pretrained), "synthetic": bool(synthetic), "seed": seed}
+        models = Pretrained(self.lang) if pretrained else None
         with _bar() as bar:
-            trainer = Trainer(judgements, database=self._database, progress=progress or bar, **settings)  # type: ignore[arg-type]
+            trainer = Trainer(
+                judgements,
+                models,
+                synthetic=synthetic,
+                seed=seed,
+                database=self._database,
+                progress=progress or bar,
+            )
             trained = trainer.cross_validate(folds)
+        settings = {"pretrained": bool(pretrained), "synthetic": bool(synthetic), "seed": seed}
         counts = {"ratings": len(judgements.rated), "preferences": len(judgements.pairs)}
         about = {"learnt_from": learnt_from, "lang": self.lang, **counts, **settings}
         estimator = Estimator.of(name, judgements.items, trained, about)
+        # Cross-validation has scored the judged outputs already.
+        scorer = EstimatorScorer(estimator)
+        keys, scores = result_keys(scorer, judgements.items), countable(trained.scores, scorer.width)
         with self._database.write():
             keep(self._database, estimator, replace=replace)
-            self._save_scores(EstimatorScorer(estimator), judgements, trained.scores)
+            results.save(self._database, scorer.key, *keys, scores)
         return estimator
 
     @property
@@ -118,19 +129,11 @@ class Estimating(TextToRdf):
         triples = pd.Series([facts[key] for key in usable["facts_key"]], usable.index, object)
         return usable.assign(dataset=self.name, triples=triples)
 
-    def _save_scores(self, scorer: EstimatorScorer, judgements: Judgements, scores: Floats) -> None:
-        """Cross-validation has scored the judged outputs already."""
-        contexts = [content_key(scorer.context(Input("", triples))) for triples, _ in judgements.items]
-        texts = [text_key(text) for _, text in judgements.items]
-        results.save(
-            self._database, scorer.key, np.array(contexts), np.array(texts), countable(scores, scorer.width)
-        )
-
     def _own_metrics(self, study: Study) -> dict[str, Metric]:
         if study.row.task == TEXT_TO_RDF:
             return super()._own_metrics(study)
         estimated = {
-            each.metric: study.remember((PREFIX, each.name, each.id), lambda: _as_metric(study, each))  # noqa: B023
+            each.metric: study.remember((each.metric, each.id), partial(_as_metric, study, each))
             for each in stored(self._database).values()
         }
         return estimated | super()._own_metrics(study)
@@ -143,7 +146,7 @@ def _as_metric(study: Study, estimator: Estimator) -> Metric:
     elif not any(estimator.knows(item.triples) for item in study.inputs):
         caveat = f"learnt from other data ({', '.join(estimator.about['learnt_from'])})"
     warning = f"The estimator '{estimator.name}' {caveat}. Its cross-validated quality may not hold here."
-    return estimator_metric(estimator, caveat and warning)
+    return estimator_metric(estimator, caveat and warning, study.database)
 
 
 @contextmanager

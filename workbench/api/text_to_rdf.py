@@ -54,7 +54,7 @@ class TextToRdf(HumanEvaluation, Reading):
         table = pd.DataFrame(records, columns=[*columns, *(f"f1_{matching}" for matching in MATCHINGS)])
         return selection.finish(table.astype({"fact": "Int64"}))
 
-    def show(self, input_id: str, systems: Names = None, **settings: Any) -> "SideBySide":  # type: ignore[override]
+    def show(self, input_id: str, systems: Names = None, **settings: Any) -> "SideBySide":
         """The side-by-side view; for text-to-RDF, each output's triples against the gold ones.
 
         `graph=True` draws the facts as a graph, and `grid=True` adds a fact x system grid. `against` is a system

@@ -152,8 +152,11 @@ def _differences(
     for column in ("signature", *_NUMBERS):
         for place, cell in before.items():
             old, new = cell.get(column), after[place].get(column)
-            are_numbers = isinstance(old, float) and isinstance(new, float)
-            if old != new and not (
-                are_numbers and math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance)
+            if (
+                isinstance(old, float)
+                and isinstance(new, float)
+                and math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance)
             ):
+                continue
+            if old != new:
                 yield f"{place}: {column} was {old}, and is now {new}."

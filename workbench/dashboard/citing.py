@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import streamlit as st
 
@@ -39,7 +40,8 @@ def browse(store: Workbench) -> None:
         )
         return
     labels = {
-        row.id: f"{row.title} · {row.time:%Y-%m-%d %H:%M} · {row.id[:8]}" for row in listed.itertuples()
+        row["id"]: f"{row['title']} · {row['time']:%Y-%m-%d %H:%M} · {row['id'][:8]}"
+        for row in listed.to_dict("records")
     }
     with st.container(horizontal=True, vertical_alignment="center"):
         chosen = state.choice(
@@ -89,7 +91,7 @@ def take(context: Context) -> None:
         ]
 
     def freeze() -> None:
-        named = {"title": title.strip() or None, "licence": licence.strip() or None}
+        named: dict[str, Any] = {"title": title.strip() or None, "licence": licence.strip() or None}
         state.put("snapshot", dataset.snapshot(metrics, by, **named, **context.query).id)
         state.put("citing", None)
 

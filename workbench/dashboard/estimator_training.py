@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -13,8 +14,8 @@ from workbench.dashboard import state, uploads
 from workbench.dashboard.context import Context
 from workbench.dashboard.display import literal, notice
 from workbench.errors import WorkbenchError
-from workbench.quality.embedding import MODEL
 from workbench.quality.estimator import Estimator
+from workbench.quality.pretrained import Pretrained
 
 
 class _Run:
@@ -94,7 +95,10 @@ def _offer_training(context: Context) -> None:
         format_func=lambda name: f"{name} ({learnable[name]})",
     )
     name = st.text_input("Name", placeholder=next(iter(criteria), "")).strip() or next(iter(criteria), "")
-    download = "" if MODEL.is_downloaded() else f" (downloads {MODEL.megabytes} MB)"
+    megabytes = sum(
+        model.megabytes or 0 for model in Pretrained(dataset.lang).models if not model.is_downloaded()
+    )
+    download = f" (downloads {megabytes:,} MB)" if megabytes else ""
     pretrained = st.checkbox(
         f"Use a pretrained model{download}", True, help="Without it: quicker, and worse."
     )
@@ -102,7 +106,12 @@ def _offer_training(context: Context) -> None:
     replaces = name in store.estimators()["estimator"].tolist()
     label = literal(f"Train, and replace {name}") if replaces else "Train"
     if st.button(label, type="primary", disabled=not criteria or store.path in _RUNS):
-        settings = {"name": name, "pretrained": pretrained, "synthetic": synthetic, "replace": replaces}
+        settings: dict[str, Any] = {
+            "name": name,
+            "pretrained": pretrained,
+            "synthetic": synthetic,
+            "replace": replaces,
+        }
         # With no system chosen, the judgements of references and of earlier systems count too.
         systems = context.systems if state.get("system") else None
         _RUNS[store.path] = _Run(

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from workbench.faithfulness.nli import DEBERTA_XSMALL
 from workbench.metrics.neural import NeuralScorer
-from workbench.models import Model
 from workbench.records import Case, Input
 from workbench.scorer import Floats, Measurements
 from workbench.store import results
@@ -16,7 +16,7 @@ from workbench.store.database import Database
 from workbench.store.keys import text_key
 
 # DeBERTa-v3 was pretrained to spot replaced words, and its states tell fluency far better than a sentence encoder's.
-MODEL = Model("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24", 290)
+MODEL = DEBERTA_XSMALL
 POOLINGS = ("middle layer", "upper layer", "upper layer's peaks")
 _MIDDLE, _UPPER, _SIZE = 8, 11, 384
 _NO_INPUT = Input("", ())
@@ -25,6 +25,10 @@ _ONE_AT_A_TIME = threading.Lock()
 
 # Told what is being done, how much of it is done, and of how much.
 Progress = Callable[[str, int, int], None]
+
+
+def quietly(step: str, done: int, total: int) -> None:
+    """Progress that nobody watches."""
 
 
 class Embedding(NeuralScorer):
@@ -48,7 +52,7 @@ class Embedding(NeuralScorer):
 
         rows = self.run([{"input_ids": ids} for ids in tokens], read)
         # Three decimals take a fifth of the room in a store.
-        return Measurements(np.round(np.array(rows, dtype=np.float64), 3))
+        return Measurements(np.array(rows, dtype=np.float64).round(3))
 
     @cached_property
     def network(self) -> Any:
@@ -68,8 +72,8 @@ def embedder() -> Embedding:
     return Embedding(MODEL, output_hidden_states=True)
 
 
-def embed(texts: Sequence[str], database: Database | None = None, progress: Progress | None = None) -> Floats:
-    """With a store, each text is embedded only once, so that training resumes and can be repeated quickly."""
+def embed(texts: Sequence[str], database: Database | None, progress: Progress) -> Floats:
+    """With a store, each text is embedded only once."""
     scorer, distinct = embedder(), sorted(set(texts), key=lambda text: (len(text), text))
     keys = np.array([text_key(text) for text in distinct], dtype=np.int64)
     found = np.full((len(keys), scorer.width), np.nan)
@@ -77,8 +81,7 @@ def embed(texts: Sequence[str], database: Database | None = None, progress: Prog
         found = results.statistics(database, scorer.key, scorer.width, np.zeros_like(keys), keys)
     lacking = np.flatnonzero(np.isnan(found[:, 0]))
     for start in range(0, len(lacking), scorer.batch_size):
-        if progress:
-            progress("Reading the texts", start, len(lacking))
+        progress("Reading the texts", start, len(lacking))
         batch = lacking[start : start + scorer.batch_size]
         with _ONE_AT_A_TIME:
             measured = scorer.measure([Case(_NO_INPUT, [distinct[row] for row in batch])])

@@ -14,15 +14,15 @@ import pandas as pd
 import safetensors.numpy
 
 from workbench.errors import WorkbenchError
-from workbench.export import tables
 from workbench.quality import validation
-from workbench.quality.embedding import embed, embedder
 from workbench.quality.features import Arrays, raw_blocks
 from workbench.quality.judgements import Item, input_key
 from workbench.quality.learning import predict
+from workbench.quality.pretrained import Pretrained, Readings
 from workbench.quality.training import CrossValidated
 from workbench.quality.version import PROBES, features_version
 from workbench.scorer import Floats
+from workbench.store.database import Database
 
 PREFIX = "estimated:"
 _FORMAT = "d2t-workbench estimator 1"
@@ -45,13 +45,13 @@ class Estimator:
         folds = dict(zip((input_key(triples) for triples, _ in items), trained.folds, strict=True))
         about = about | {
             "format": _FORMAT,
-            "features": features_version(about["pretrained"]),
+            "features": _current_features(about),
             "inputs": len(folds),
             "folds": len(trained.models),
             "folds_with_synthetic_errors": sum(model.uses_synthetic for model in trained.models),
             "quality": json.loads(trained.quality.to_json(orient="values")),
         }
-        arrays = {
+        arrays: Arrays = {
             "about": np.frombuffer(json.dumps(about, sort_keys=True).encode(), np.uint8),
             "inputs": np.array(list(folds.items()), np.int64),
         }
@@ -67,9 +67,9 @@ class Estimator:
             if found.about["format"] != _FORMAT:
                 raise ValueError
             found.check_features()
-            embeddings = np.zeros((len(PROBES), embedder().width)) if found.about["pretrained"] else None
+            readings = Readings.blank(len(PROBES)) if found.pretrained else None
             if not (
-                np.isfinite(found._scores(PROBES, embeddings)).all() and len(found.quality()) and found.lang
+                np.isfinite(found._scores(PROBES, readings)).all() and len(found.quality()) and found.lang
             ):
                 raise ValueError
         except (safetensors.SafetensorError, LookupError, ValueError, TypeError, AttributeError):
@@ -95,6 +95,10 @@ class Estimator:
     @property
     def lang(self) -> str:
         return str(self.about["lang"])
+
+    @property
+    def pretrained(self) -> Pretrained | None:
+        return Pretrained(self.lang) if self.about["pretrained"] else None
 
     @property
     def summary(self) -> str:
@@ -127,16 +131,17 @@ class Estimator:
             )
         return self.predict([(facts, text) for text in texts]) if texts else np.empty(0)
 
-    def predict(self, items: Sequence[Item]) -> Floats:
+    def predict(self, items: Sequence[Item], database: Database | None = None) -> Floats:
+        """With a store, it uses the flags that are there."""
         self.check_features()
-        return self._scores(items, embed([text for _, text in items]) if self.about["pretrained"] else None)
+        return self._scores(items, self.pretrained.for_scoring(items, database) if self.pretrained else None)
 
     def knows(self, triples: Any) -> bool:
         """Whether it learnt from judgements on this input."""
         return input_key(triples) in self._folds
 
     def check_features(self) -> None:
-        if self.about["features"] != features_version(self.about["pretrained"]):
+        if self.about["features"] != _current_features(self.about):
             raise WorkbenchError(
                 f"The estimator '{self.name}' was trained on the features of another version of the workbench, "
                 "and cannot score new texts with these. Train it again."
@@ -144,10 +149,13 @@ class Estimator:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .safetensors file for `Workbench.load_estimator`."""
-        tables.write(self.content, Path(path).expanduser())
+        try:
+            Path(path).expanduser().write_bytes(self.content)
+        except OSError as error:
+            raise WorkbenchError(f"Cannot write {path}: {error.strerror}.") from error
 
-    def _scores(self, items: Sequence[Item], embeddings: Floats | None) -> Floats:
-        raw = raw_blocks(items, embeddings)
+    def _scores(self, items: Sequence[Item], readings: Readings | None) -> Floats:
+        raw = raw_blocks(items, readings)
         scores = np.array([predict(model, raw) for model in self._models])
         folds = np.array([self._folds.get(input_key(triples), -1) for triples, _ in items])
         return np.where(folds >= 0, scores[folds, np.arange(len(items))], scores.mean(axis=0))
@@ -170,3 +178,7 @@ class Estimator:
             }
             for fold in range(self.about["folds"])
         ]
+
+
+def _current_features(about: dict[str, Any]) -> str:
+    return features_version(Pretrained(about["lang"]).key if about["pretrained"] else None)

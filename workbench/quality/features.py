@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench.analysis.fields import Mask, Positions
-from workbench.quality.embedding import POOLINGS, Progress
+from workbench.quality.embedding import POOLINGS, Progress, quietly
 from workbench.quality.judgements import Item
+from workbench.quality.pretrained import Readings
 from workbench.quality.signals import BAGS, describe
-from workbench.scorer import Floats
 
 _BUCKETS = 1 << 20
 _WAVES = 600
@@ -22,9 +22,7 @@ Blocks = dict[str, Any]
 Arrays = dict[str, NDArray]
 
 
-def raw_blocks(
-    items: Sequence[Item], embeddings: Floats | None, progress: Progress = lambda *_: None
-) -> Blocks:
+def raw_blocks(items: Sequence[Item], readings: Readings | None, progress: Progress = quietly) -> Blocks:
     from sklearn.feature_extraction import FeatureHasher
 
     hasher = FeatureHasher(_BUCKETS, input_type="string", alternate_sign=False, dtype=np.float32)
@@ -39,8 +37,11 @@ def raw_blocks(
             hashed[name].append(hasher.transform(bags[name] for _, bags in described))
     blocks = {"signals": np.array(numbers, dtype=np.float32)}
     blocks |= {name: sparse.csr_array(sparse.vstack(parts)) for name, parts in hashed.items()}
-    if embeddings is not None:
-        blocks |= dict(zip(POOLINGS, np.hsplit(embeddings.astype(np.float32), len(POOLINGS)), strict=True))
+    if readings:
+        blocks["signals"] = np.hstack([blocks["signals"], readings.flags], dtype=np.float32)
+        blocks |= dict(
+            zip(POOLINGS, np.hsplit(readings.embeddings.astype(np.float32), len(POOLINGS)), strict=True)
+        )
     return blocks
 
 

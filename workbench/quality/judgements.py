@@ -1,6 +1,6 @@
 """What an estimator learns from: texts with their facts, and ratings of them or preferences between them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from workbench.analysis.fields import Mask, Positions
 from workbench.errors import WorkbenchError
-from workbench.records import Triple
-from workbench.scorer import Floats
-from workbench.store.keys import content_key
+from workbench.records import Input, Triple
+from workbench.scorer import Floats, Scorer
+from workbench.store.keys import content_key, text_key
+from workbench.store.results import Keys
 
 FEWEST_INPUTS = 20
 
@@ -106,6 +107,12 @@ class Judgements:
 def input_key(triples: tuple[Triple, ...]) -> int:
     """Test sets hold some inputs twice, or with their facts in another order. Those are one input."""
     return content_key(sorted(triples))
+
+
+def result_keys(scorer: Scorer, items: Sequence[Item]) -> tuple[Keys, Keys]:
+    """What the store keeps the scorer's results for these items under."""
+    contexts = [content_key(scorer.context(Input("", triples))) for triples, _ in items]
+    return np.array(contexts, np.int64), np.array([text_key(text) for _, text in items], np.int64)
 
 
 def from_table(table: pd.DataFrame) -> Judgements:

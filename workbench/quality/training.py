@@ -7,10 +7,11 @@ import pandas as pd
 
 from workbench.analysis.fields import Mask, Positions
 from workbench.quality import learning, validation
-from workbench.quality.embedding import Progress, embed
+from workbench.quality.embedding import Progress, quietly
 from workbench.quality.features import raw_blocks
 from workbench.quality.judgements import Judgements
 from workbench.quality.learning import Fitted
+from workbench.quality.pretrained import Pretrained
 from workbench.quality.synthetic import Augmented, augment
 from workbench.scorer import Floats
 from workbench.store.database import Database
@@ -32,20 +33,20 @@ class Trainer:
     def __init__(
         self,
         judgements: Judgements,
+        pretrained: Pretrained | None,
         *,
-        pretrained: bool = True,
         synthetic: bool = True,
         seed: int = 0,
         database: Database | None = None,
-        progress: Progress = lambda *_: None,
+        progress: Progress = quietly,
     ) -> None:
         made = augment(judgements, seed) if synthetic else Augmented(judgements, np.empty((0, 2), np.intp))
         self.judgements, self._synthetic = made.judgements, made.pairs
         self._real = len(judgements.items)
         self._seed, self._progress = seed, progress
         items = self.judgements.items
-        embeddings = embed([text for _, text in items], database, progress) if pretrained else None
-        self._features = raw_blocks(items, embeddings, progress)
+        readings = pretrained.for_training(items, database, progress) if pretrained else None
+        self._features = raw_blocks(items, readings, progress)
 
     def fit(self, kept: Mask) -> tuple[Fitted, dict[str, Floats]]:
         """The model of these items' judgements, and all items' scores from it and from the baselines."""

@@ -5,14 +5,15 @@ import re
 from functools import cache
 from pathlib import Path
 
-from workbench.quality.embedding import embedder
 from workbench.quality.judgements import Item
 from workbench.quality.signals import describe
 
 _PACKAGE = Path(__file__).parents[1]
-# The code that makes features. The aligner's modules are found through these modules' imports.
-_MODULES = ("quality.features", "quality.signals", "quality.embedding")
-_ALIGNER_IMPORT = re.compile(r"^from workbench\.(faithfulness\.(?!judgement\b)\w+) import", re.MULTILINE)
+# The code that makes features. The aligner is found through their imports; the flags have a key of their own.
+_MODULES = ("quality.features", "quality.signals", "quality.embedding", "quality.flags")
+_ALIGNER_IMPORT = re.compile(
+    r"^from workbench\.(faithfulness\.(?!judgement\b|nli\b)\w+) import", re.MULTILINE
+)
 # These show a change in a library that the aligner uses.
 PROBES: list[Item] = [
     (
@@ -31,11 +32,11 @@ PROBES: list[Item] = [
 
 
 @cache
-def features_version(pretrained: bool) -> str:
+def features_version(models_key: str | None) -> str:
     described = [
         ([round(float(value), 6) for value in numbers], bags) for numbers, bags in map(describe, PROBES)
     ]
-    decisive = [sources(), described, embedder().key if pretrained else None]
+    decisive = [sources(), described, models_key]
     return hashlib.sha256(ascii(decisive).encode()).hexdigest()[:12]
 
 

@@ -107,7 +107,7 @@ def _as_lines(value: Any) -> str | None:
         value = next((item for key, item in value.items() if name_key(key) in _CHALLENGE_NAMES), [value])
     if isinstance(value, list | tuple):
         is_one = len(value) == 3 and all(isinstance(part, str) and "|" not in part for part in value)
-        triples = [value] if is_one else value
+        triples: Sequence[Any] = [value] if is_one else value
     elif (text := as_text(value)) is None:
         return None
     else:
@@ -131,7 +131,7 @@ def _split(text: str) -> Sequence[Any]:
 def _as_line(triple: Any) -> str:
     if isinstance(triple, Mapping):
         named = {str(key).casefold(): part for key, part in triple.items()}
-        parts = [next((named[name] for name in names if name in named), None) for names in PART_NAMES]
-        triple = parts if any(parts) else list(triple.values())
+        roles = [next((named[name] for name in names if name in named), None) for names in PART_NAMES]
+        triple = roles if any(roles) else list(triple.values())
     parts = triple if isinstance(triple, list | tuple) else [triple]
     return " | ".join("" if part is None else as_text(str(part)) or "" for part in parts)
