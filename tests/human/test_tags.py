@@ -25,8 +25,18 @@ def test_tags_go_on_spans_facts_outputs_and_references(ds):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"fact": 2}, {"fact": -1}, {"fact": True}, {"span": (3, 3)}, {"span": (0, 99)}, {"span": "ab"}]
-    + [{"severity": "huge"}, {"note": 3}, {"note": "\ud800"}, {"annotator": ""}],
+    [
+        {"fact": 2},
+        {"fact": -1},
+        {"fact": True},
+        {"span": (3, 3)},
+        {"span": (0, 99)},
+        {"span": "ab"},
+        {"severity": "huge"},
+        {"note": 3},
+        {"note": "\ud800"},
+        {"annotator": ""},
+    ],
     ids=ascii,
 )
 def test_a_bad_tag_is_refused(ds, wrong):

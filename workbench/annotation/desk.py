@@ -199,7 +199,7 @@ def shown(own: Sequence[Row], others: Sequence[Row] = ()) -> Message:
     return {
         "marks": [{name: row[name] for name in _SHOWN} for row in own if "criterion" not in row],
         "ratings": {row["criterion"]: row["value"] for row in own if "criterion" in row},
-        "others": [{"annotator": name, **shown(rows)} for name, rows in panels.items()],
+        "others": [{"annotator": name, **shown(rows)} for name, rows in sorted(panels.items())],
     }
 
 

@@ -9,9 +9,8 @@ from workbench.annotation.criteria import RANGES
 from workbench.annotation.sampling import Sample, describe
 from workbench.api.sampling import SAMPLED_FLAGS
 from workbench.dashboard import state
-from workbench.dashboard.campaign_views import act_with_doubts
 from workbench.dashboard.context import Context
-from workbench.dashboard.uploads import form_key, show_error
+from workbench.dashboard.uploads import act, form_key, show_error
 from workbench.errors import WorkbenchError
 
 
@@ -33,15 +32,14 @@ def campaign_form(context: Context) -> None:
     with st.expander("Screening questions"):
         design["screening"] = _screening()
 
-    def create() -> str:
+    def create() -> None:
         assert sample is not None
         dataset.create_campaign(name, sample, annotators, **design)
         state.put("campaigns", "Running")
         state.put("campaign", name)
-        return f"Created {name}. Send each annotator their link."
 
     if st.button("Create the campaign", type="primary", disabled=sample is None):
-        act_with_doubts(create)
+        act(create, f"Created {name}. Send each annotator their link.")
 
 
 def _sample(context: Context) -> Sample | None:

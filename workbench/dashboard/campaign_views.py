@@ -2,9 +2,7 @@
 
 import io
 import os
-import warnings
 import zipfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -21,19 +19,6 @@ from workbench.dashboard.guard import TOKEN_VARIABLE
 from workbench.dashboard.result_tables import show_table
 from workbench.dashboard.server import ADDRESS_VARIABLE
 from workbench.dashboard.uploads import act, dropped
-from workbench.errors import WorkbenchWarning
-
-
-def act_with_doubts(action: Callable[[], str]) -> None:
-    """The action says what it did, and its warnings are shown after that."""
-
-    def run() -> str:
-        with warnings.catch_warnings(record=True, action="always", category=WorkbenchWarning) as doubts:
-            done = action()
-        own = (str(doubt.message) for doubt in doubts or () if issubclass(doubt.category, WorkbenchWarning))
-        return "\n".join([done, *dict.fromkeys(own)])
-
-    act(run, str)
 
 
 def running(context: Context) -> None:
@@ -112,7 +97,7 @@ def _importing(dataset: Dataset) -> None:
         return (dataset.add_ratings if kind == "Ratings" else dataset.add_tags)(files[0], campaign=campaign)
 
     if st.button("Import", type="primary", disabled=not files):
-        act_with_doubts(lambda: f"Added {take_in():,} new records.")
+        act(take_in, lambda added: f"Added {added:,} new records.")
 
 
 def _exporting(dataset: Dataset) -> None:
