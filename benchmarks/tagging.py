@@ -30,7 +30,8 @@ from browsing import Server, launch_browser
 
 _WATCH = """() => {
     window.waits = [];
-    const time = ({ timeStamp }) => requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - timeStamp)));
+    const afterFrame = (act) => requestAnimationFrame(() => setTimeout(act));
+    const time = ({ timeStamp }) => afterFrame(() => waits.push(performance.now() - timeStamp));
     addEventListener("keydown", time, { capture: true });
 }"""
 
@@ -38,7 +39,7 @@ _WATCH = """() => {
 def report(what: str, waits: list[float], target: int) -> None:
     median, high = np.percentile(waits, [50, 95])
     print(
-        f"{what}: n {len(waits)}, median {median:.0f} ms, p95 {high:.0f} ms (target {target}), worst {max(waits):.0f} ms"
+        f"{what}: median {median:.0f} ms, p95 {high:.0f} ms (target {target}), worst {max(waits):.0f}, n {len(waits)}"
     )
 
 
@@ -85,7 +86,7 @@ def crowd(dataset: Dataset, server: Server, store: Path, pause: float) -> None:
     report("Saving during a scoring run", list(waits.values()), 300)
     stored = dataset.tags().query("campaign == 'crowd'")["id"]
     print(
-        f"Lost: {len(waits.keys() - set(stored))}; stored twice or unasked: {len(stored) - len(waits.keys() & set(stored))}"
+        f"Lost: {len(waits.keys() - set(stored))}; surplus: {len(stored) - len(waits.keys() & set(stored))}"
     )
 
 

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from workbench.annotation.desk import JUDGED, Desk, Message, output_of, shown
+from workbench.annotation.saving import Refusals
 from workbench.errors import WorkbenchError
 from workbench.store import people
 from workbench.store.database import Database
@@ -35,6 +37,8 @@ class AssignedDesk(Desk):
 
     def answer(self, request: Any) -> Message:
         operation = request.get("op") if isinstance(request, Mapping) else None
+        if operation == "outbox":
+            return {"outbox": self.outbox}
         if operation == "screen":
             self._screen(request.get("answers"))
             return {}
@@ -93,28 +97,17 @@ class AssignedDesk(Desk):
             raise WorkbenchError("That output is not part of this assignment.")
         return {name: self._tasks[reference][name] for name in JUDGED}
 
-    def save(self, events: list[Any]) -> Message:
-        answer = super().save(events)
-        if not self._first:
-            return answer
-        revealed = {
-            event["ref"]
-            for event in events
-            if isinstance(event, Mapping) and str(event.get("change")) not in answer["refused"]
-            if "criterion" not in event and event["mark"]["kind"] == "revealed"
-        }
-        return answer | {
-            "revealed": [item for index in revealed for item in self.items(range(index, index + 1))]
-        }
+    def events(self, request: Any) -> list[Any] | None:
+        return super().events(request) if self._passed() else None
 
-    def check(self, table: str, row: Row, own: Mapping[str, Row]) -> None:
-        super().check(table, row, own)
-        if (
-            table == "tag"
-            and row["id"] not in own
-            and people.history(self.database, "tag", self.dataset, id=[row["id"]])
-        ):
-            raise WorkbenchError("That tag is not part of this assignment.")
+    def receipt(self, events: list[Any], refused: Refusals) -> Message:
+        """With the facts that the annotator may now see."""
+        saved = [e for e in events if isinstance(e, Mapping) and str(e.get("change")) not in refused]
+        revealed = {e["ref"] for e in saved if "criterion" not in e and e["mark"]["kind"] == "revealed"}
+        items = [item for index in revealed for item in self.items(range(index, index + 1))]
+        return {"refused": refused, **({"revealed": items} if items else {})}
+
+    def check(self, row: Row, own: Mapping[str, Row]) -> None:
         standing = [each for each in own.values() if not each["deleted"]]
         is_revealed = any(each["kind"] == "revealed" for each in own.values())
         if row.get("criterion") in self._first and is_revealed:
@@ -137,7 +130,8 @@ class AssignedDesk(Desk):
         """None before the screening questions are answered."""
         if not self._design["screening"]:
             return True
-        rows = people.latest(self.database, "screening", self.dataset, **self._among)
+        read = partial(people.latest, self.database, "screening", self.dataset, **self._among)
+        rows = self.work().kept(f"screening {self._among}", ["screening"], read)
         return next((row["passed"] for row in rows if not row["deleted"]), None)
 
     def _screen(self, answers: Any) -> None:

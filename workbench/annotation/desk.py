@@ -1,19 +1,16 @@
-"""The server's half of the tagging component: a queue of outputs, and saving what is done to them.
-
-The browser sends each change with an id of its own, again and again until it is acknowledged.
-"""
+"""The server's half of the tagging component: a queue of outputs, and what may be done to them."""
 
 import json
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
-from uuid import uuid4
 
 from workbench.annotation import taxonomies
 from workbench.annotation.criteria import Criterion, checked_value
 from workbench.annotation.marks import checked_remarks, checked_target
-from workbench.annotation.work import FLAGS, Work, error_types
+from workbench.annotation.saving import Refusals, save_together
+from workbench.annotation.work import FLAGS, WHOSE, Work, error_types
 from workbench.arguments import is_whole_number
 from workbench.errors import WorkbenchError
 from workbench.store import people
@@ -22,7 +19,6 @@ from workbench.store.people import Row
 from workbench.study import current_study
 
 Message = dict[str, Any]
-WHOSE = ("campaign", "stage", "annotator", "system", "input_id")
 JUDGED = (*WHOSE, "text", "text_key", "triples", "facts_key")
 _SHOWN = ("id", "kind", "type", "fact", "start", "end", "severity", "note")
 _MOST_ITEMS = 200
@@ -45,8 +41,8 @@ class Desk(ABC):
         if operation == "items" and all(is_whole_number(request.get(end)) for end in ("start", "stop")):
             start = max(request["start"], 0)
             return {"items": self.items(range(start, min(request["stop"], start + _MOST_ITEMS)))}
-        if operation == "save" and isinstance(request.get("events"), list):
-            return self.save(request["events"])
+        if (events := self.events(request)) is not None:
+            return self.receipt(events, *save_together([(self, events)]))
         raise WorkbenchError("This is not a request of the tagging page.")
 
     @property
@@ -66,10 +62,8 @@ class Desk(ABC):
     def resolve(self, reference: Any) -> Row:
         """The `JUDGED` columns of the output that an event is about."""
 
-    def check(self, table: str, row: Row, own: Mapping[str, Row]) -> None:
+    def check(self, row: Row, own: Mapping[str, Row]) -> None:  # noqa: B027 (most desks refuse nothing)
         """Refuses a change, given the latest form of each of its author's marks and ratings on that output."""
-        if own.get(row["id"], row)["kind"] != row["kind"]:
-            raise WorkbenchError("A mark cannot change its kind.")
 
     def work(self) -> Work:
         return Work(current_study(self.database, self.dataset))
@@ -93,57 +87,16 @@ class Desk(ABC):
                         found[output_of(row)].append(row)
         return found
 
-    def save(self, events: list[Any]) -> Message:
-        """One transaction. An event that can never be saved is refused by name, and does not hold up the rest."""
-        refused: dict[str, str] = {}
-        with self.database.write():
-            work = self.work()
-            changes = []
-            for event in events:
-                try:
-                    changes.append(self._change(work, event))
-                except WorkbenchError as error:
-                    refused[event["change"]] = str(error)
-                except (KeyError, TypeError, ValueError, AttributeError):
-                    name = event.get("change") if isinstance(event, Mapping) else None
-                    refused[str(name)] = "The change is malformed."
-            accepted = self._accepted(work, changes, refused)
-            for table in ("tag", "rating"):
-                people.append(
-                    self.database, table, self.dataset, [row for name, row in accepted if name == table]
-                )
+    def events(self, request: Any) -> list[Any] | None:
+        """The changes to save, if that is what is asked."""
+        is_saving = isinstance(request, Mapping) and request.get("op") == "save"
+        return request["events"] if is_saving and isinstance(request.get("events"), list) else None
+
+    def receipt(self, events: list[Any], refused: Refusals) -> Message:
         return {"refused": refused}
 
-    def _accepted(
-        self, work: Work, changes: list[tuple[str, Row]], refused: dict[str, str]
-    ) -> list[tuple[str, Row]]:
-        among = {name: list({row[name] for _, row in changes}) for name in ("input_id", "annotator")}
-        stored, by_output = set(), defaultdict[tuple[Any, ...], dict[str, Row]](dict)
-        is_rated = any(self.criteria(work, row["campaign"]) for _, row in changes)
-        for table in ("tag", "rating") if is_rated else ("tag",):
-            for row in people.history(self.database, table, self.dataset, **among):
-                stored.add(row["change"])
-                by_output[_judging(row)][row["id"]] = row
-        accepted = []
-        for table, row in changes:
-            if row["change"] in stored:
-                continue
-            own = by_output[_judging(row)]
-            if table == "rating":
-                # One rating an output and annotator, from however many tabs.
-                same = (each["id"] for each in own.values() if each.get("criterion") == row["criterion"])
-                row["id"] = next(same, uuid4().hex)
-            try:
-                self.check(table, row, own)
-            except WorkbenchError as error:
-                refused[row["change"]] = str(error)
-                continue
-            stored.add(row["change"])
-            own[row["id"]] = row
-            accepted.append((table, row))
-        return accepted
-
-    def _change(self, work: Work, event: Message) -> tuple[str, Row]:
+    def change(self, work: Work, event: Message) -> tuple[str, Row]:
+        """The table and the row that an event asks for."""
         row = self.resolve(event["ref"]) | {"change": _identifier(event["change"])}
         if "criterion" not in event:
             return "tag", row | self._mark(work, row, event["mark"])
@@ -184,10 +137,6 @@ class Desk(ABC):
 
 def output_of(row: Mapping[Any, Any]) -> tuple[str, str, int]:
     return row["system"], row["input_id"], row["text_key"]
-
-
-def _judging(row: Row) -> tuple[Any, ...]:
-    return (*(row[name] for name in WHOSE), row["text_key"])
 
 
 def shown(own: Sequence[Row], others: Sequence[Row] = ()) -> Message:

@@ -1,5 +1,6 @@
 """What there is to judge, and checking a tag against it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,4 +51,6 @@ def checked_remarks(severity: Any, note: Any) -> Row:
         raise unknown("severity", severity, SEVERITIES)
     if note is not None and not (isinstance(note, str) and len(note) <= MAX_NOTE_CHARACTERS):
         raise WorkbenchError(f"A note is a text of up to {MAX_NOTE_CHARACTERS:,} characters.")
+    if note and re.search("[\ud800-\udfff]", note):
+        raise WorkbenchError("The note holds half of a character (a lone surrogate).")
     return {"severity": severity, "note": note or None}

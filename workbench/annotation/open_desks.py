@@ -7,9 +7,18 @@ from typing import Any
 import pandas as pd
 
 from workbench.annotation import taxonomies
-from workbench.annotation.desk import WHOSE, Desk, Message, output_of, shown
+from workbench.annotation.desk import Desk, Message, output_of, shown
 from workbench.annotation.marks import judged_outputs
-from workbench.annotation.work import CASUAL, FLAG_REVIEW, MAIN, SETTLED, TRAINING, error_types, is_among
+from workbench.annotation.work import (
+    CASUAL,
+    FLAG_REVIEW,
+    MAIN,
+    SETTLED,
+    TRAINING,
+    WHOSE,
+    error_types,
+    is_among,
+)
 from workbench.faithfulness import Judgement, Method
 from workbench.store import people
 from workbench.store.database import Database

@@ -20,6 +20,7 @@ TRAINING, MAIN, SETTLED = "training", "main", "settled"
 FLAGS = ("omission", "hallucination")
 
 OUTPUT = ["campaign", "system", "input_id", "text_key"]
+WHOSE = ("campaign", "stage", "annotator", "system", "input_id")
 REVIEW = [*OUTPUT, "stage", "annotator"]
 Result = TypeVar("Result")
 

@@ -1,18 +1,23 @@
 """The addresses that the tagging component talks to. An annotator's page is one of them, with no Streamlit in it."""
 
+import asyncio
+import json
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from workbench.annotation.assigned_desk import AssignedDesk
-from workbench.annotation.desk import Desk
+from workbench.annotation.desk import Desk, Message
+from workbench.annotation.saving import save_together
 from workbench.api.workbench import store_path
 from workbench.dashboard.guard import ANNOTATOR_PATH
 from workbench.errors import WorkbenchError
@@ -46,36 +51,72 @@ def _database(path: Path) -> Database:
 
 def _assigned_desk(token: str) -> Desk | None:
     database = _database(store_path(None))
-    with database.read():
-        holder = people.token_holder(database, token)
-        return AssignedDesk(database, *holder) if holder else None
+    holder = people.token_holder(database, token)
+    return AssignedDesk(database, *holder) if holder else None
 
 
-async def _respond(answer: Callable[[], Response]) -> Response:
+@dataclass(eq=False)
+class _Call:
+    find: Callable[[], Desk | None]
+    message: Any
+    # None where there is no such desk. If a fault leaves it as it is, the browser tries again.
+    answer: Message | WorkbenchError | None = field(default_factory=lambda: WorkbenchError("Saving failed."))
+
+
+_waiting: list[_Call] = []
+_turn = asyncio.Lock()
+
+
+async def _save(call: _Call) -> None:
+    """Changes that arrive while the store is busy are saved together, so that a crowd builds up no queue."""
+    _waiting.append(call)
+    async with _turn:
+        if call in _waiting:
+            batch, _waiting[:] = _waiting[:], []
+            await run_in_threadpool(_answer, batch)
+
+
+def _answer(calls: list[_Call]) -> None:
     try:
-        return await run_in_threadpool(answer)
+        with _database(store_path(None)).read():
+            desks = {call: call.find() for call in calls}
+        saving = {}
+        for call, desk in desks.items():
+            if desk and (events := desk.events(call.message)) is not None:
+                saving[call] = desk, events
+            else:
+                call.answer = _reply(desk, call.message) if desk else None
+        for (call, (desk, events)), refused in zip(
+            saving.items(), save_together([*saving.values()]), strict=True
+        ):
+            call.answer = desk.receipt(events, refused)
     except WorkbenchError as error:
-        return PlainTextResponse(str(error), 409, _PRIVATE)
+        for call in calls:
+            call.answer = error
+
+
+def _reply(desk: Desk, message: Any) -> Message | WorkbenchError:
+    try:
+        return desk.answer(message)
+    except WorkbenchError as error:
+        return error
 
 
 async def _talk(request: Request, find: Callable[[], Desk | None], unknown: str) -> Response:
     try:
-        message = await request.json() if request.method == "POST" else None
+        call = _Call(find, await request.json() if request.method == "POST" else {"op": "outbox"})
     except (ValueError, RecursionError, ClientDisconnect):
         return PlainTextResponse("The request is not JSON.", 400, _PRIVATE)
-
-    def answer() -> Response:
-        desk = find()
-        if desk is None:
-            return PlainTextResponse(unknown, 403, _PRIVATE)
-        if request.method == "POST":
-            return JSONResponse(desk.answer(message), headers=_PRIVATE)
-        page = render(
-            "annotator", outbox=desk.outbox, stylesheet=stylesheet(), script=tagger_script("annotator")
-        )
-        return HTMLResponse(page, headers=_PRIVATE)
-
-    return await _respond(answer)
+    is_saving = isinstance(call.message, dict) and call.message.get("op") == "save"
+    await (_save(call) if is_saving else run_in_threadpool(_answer, [call]))
+    if call.answer is None:
+        return PlainTextResponse(unknown, 403, _PRIVATE)
+    if isinstance(call.answer, WorkbenchError):
+        return PlainTextResponse(str(call.answer), 409, _PRIVATE)
+    if request.method == "POST":
+        return Response(json.dumps(call.answer), headers=_PRIVATE, media_type="application/json")
+    page = render("annotator", **call.answer, stylesheet=stylesheet(), script=tagger_script("annotator"))
+    return HTMLResponse(page, headers=_PRIVATE)
 
 
 async def _annotator(request: Request) -> Response:

@@ -104,13 +104,24 @@ def history(database: Database, table: str, dataset: str, **among: Sequence[str]
     return _rows(database, table, dataset, among, "ORDER BY rowid")
 
 
+def bearing_on(database: Database, dataset: str, input_ids: Sequence[str], ids: Sequence[str]) -> list[Row]:
+    """Every form of the tags that are on one of these inputs, or have one of these ids."""
+    condition = "(list_contains(?::VARCHAR[], input_id) OR list_contains(?::VARCHAR[], id))"
+    query = f"SELECT * EXCLUDE (text, triples) FROM tag WHERE dataset = ? AND {condition} ORDER BY rowid"
+    return _records(database, query, [dataset, input_ids, ids])
+
+
 def _rows(
     database: Database, table: str, dataset: str, among: Mapping[str, Sequence[str]], ending: str
 ) -> list[Row]:
     conditions = "".join(f" AND {column} IN (SELECT unnest(?::VARCHAR[]))" for column in among)
+    query = f"SELECT * FROM {table} WHERE dataset = ?{conditions} {ending}"
+    return _records(database, query, [dataset, *map(list, among.values())])
+
+
+def _records(database: Database, query: str, parameters: list[Any]) -> list[Row]:
     with database.read() as connection:
-        query = f"SELECT * FROM {table} WHERE dataset = ?{conditions} {ending}"
-        found = connection.execute(query, [dataset, *map(list, among.values())])
+        found = connection.execute(query, parameters)
         names = [column[0] for column in found.description]
         return [dict(zip(names, row, strict=True)) for row in found.fetchall()]
 
@@ -150,9 +161,13 @@ def revoke_token(database: Database, owner_id: str, campaign_id: str, annotator:
 
 def token_holder(database: Database, token: str) -> tuple[str, str, str] | None:
     """The dataset, campaign and annotator that a token opens."""
-    with database.read() as connection:
-        holders = connection.execute(
-            """SELECT DISTINCT token, c.dataset, c.campaign, annotator FROM annotator_token t
-            JOIN campaign c ON c.id = campaign_id JOIN dataset d ON d.id = t.owner_id AND d.name = c.dataset"""
-        ).fetchall()
+
+    def read() -> list[tuple[str, str, str, str]]:
+        with database.read() as connection:
+            return connection.execute(
+                """SELECT DISTINCT token, c.dataset, c.campaign, annotator FROM annotator_token t
+                JOIN campaign c ON c.id = campaign_id JOIN dataset d ON d.id = t.owner_id AND d.name = c.dataset"""
+            ).fetchall()
+
+    holders = database.cached("holders of tokens", read)
     return next((row[1:] for row in holders if secrets.compare_digest(row[0].encode(), token.encode())), None)
