@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import pandas as pd
@@ -53,6 +54,8 @@ class Intake:
         else:
             found = DatasetFile(read_text_dataset(source, lang, columns=columns), lang=lang)
         intake = cls(found.inputs, found.lang, task, notes=found.notes)
+        if references is not None:
+            intake.notes += _doubts_of_references(found.inputs)
         for name, texts in found.systems.items():
             intake.add(name, texts)
         return intake
@@ -130,6 +133,20 @@ class Intake:
         if self.task == RDF_TO_TEXT:
             return read_systems(source, self.inputs, columns=columns)
         return {"": read_triplesets(source, self.inputs, columns=columns)}
+
+
+def _doubts_of_references(inputs: Sequence[Input]) -> list[str]:
+    """References from files of their own can be out of order too, and would make every system's score wrong."""
+    from workbench.alignment import InputIndex, check_alignment, describe_misfits
+
+    index = InputIndex(inputs, use_references=False)
+    for number, texts in enumerate(zip_longest(*(item.references for item in inputs)), 1):
+        if misfits := check_alignment(index, texts):
+            return [
+                f"Reference {number} does not seem to fit the facts: {describe_misfits(misfits, inputs)}. "
+                "Check the order of the reference files."
+            ]
+    return []
 
 
 def _only(found: dict[str, Texts], name: str) -> Texts:

@@ -2,8 +2,9 @@ import random
 
 import pytest
 
-from workbench import AlignmentWarning, WorkbenchError
+from workbench import AlignmentWarning, WorkbenchError, WorkbenchWarning
 from workbench.intake import MATCHED
+from workbench.quickstart import DEMO
 
 
 @pytest.fixture
@@ -88,3 +89,17 @@ def test_the_published_pipeline(wb, public_data):
     assert by_ids == pytest.approx(42.92, abs=0.02)
     assert abs(matched - 42.92) < 1
     assert sum(a == b for a, b in zip(proposal.ids, ids.read_text().split(), strict=True)) > 1750
+
+
+@pytest.mark.filterwarnings("error::workbench.WorkbenchWarning")
+def test_reference_files_are_checked_too(wb, right, cli):
+    texts = list(right.values())
+    wb.add_dataset("fine", DEMO / "inputs.jsonl", [[text, text] for text in texts])
+    with pytest.warns(WorkbenchWarning, match="Reference 2 does not seem to fit the facts: lines 4[01]–84"):
+        wb.add_dataset(
+            "slipped", DEMO / "inputs.jsonl", list(zip(texts, [*texts[:40], *texts[41:], ""], strict=True))
+        )
+    assert (
+        "0 references"
+        in cli("add-dataset", "welsh", DEMO / "inputs.jsonl", "--no-references", "--lang", "cy").stderr
+    )

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -47,7 +48,7 @@ def add_dataset(store: Workbench) -> None:
     )
     columns = uploads.named_columns("dataset", ["id", "triples", "references", "system", "output"])
     taken = name in store
-    read = {
+    read: dict[str, Any] = {
         "source": files or None,
         "references": references if references or without else None,
         "lang": lang,
@@ -205,7 +206,7 @@ def add_scores(dataset: Dataset) -> None:
         lower = st.checkbox("Lower is better", key=form_key("lower"))
         replace = st.checkbox("Replace scores of that name", key=form_key("replace-scores"))
         if st.button("Import the scores", type="primary"):
-            settings = {"higher_is_better": False if lower else None, "replace": replace}
+            settings: dict[str, Any] = {"higher_is_better": False if lower else None, "replace": replace}
             act(
                 partial(dataset.add_scores, files[0], name or None, system, **settings),
                 lambda names: f"Added to the metrics: {', '.join(names)}.",

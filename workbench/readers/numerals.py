@@ -74,7 +74,9 @@ def _meanings(texts: set[str], *, beside_numbers: bool) -> dict[Any, Scalar | No
     read = number_reader(list(texts))
     kind = float if any(match and match["part"] for match in found) else int
     try:
-        meanings = {text: None if (number := read(text)) is None else kind(number) for text in texts}
+        meanings: dict[Any, Scalar | None] = {
+            text: None if (number := read(text)) is None else kind(number) for text in texts
+        }
     except WorkbenchError:
         return {}
     # Labels such as 1.1 and 1.10 must stay apart.
