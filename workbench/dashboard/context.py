@@ -144,6 +144,7 @@ def _filters(dataset: Dataset) -> dict[str, Any]:
             where["all_predicates"] = state.choices(
                 FILTER_PREFIX + "all_predicates", "all of these predicates", predicates, placeholder="Any"
             )
+        if dataset.applies(runs.FLAGS):
             where["flag"] = state.choices(
                 FILTER_PREFIX + "flag", "flag", FLAG_FILTERS, placeholder="Flagged or not"
             )

@@ -34,7 +34,7 @@ def sentence(row: Mapping[str, Any], metric: Metric, also: Sequence[Metric], sys
 
 
 def _in_prose(label: str) -> str:
-    return label.lower() if " " in label and label[1:].islower() else label
+    return label.lower() if " " in label and label[1].islower() and label[1:].islower() else label
 
 
 def findings_html(table: pd.DataFrame, colours: Mapping[str, int], links: Links, shown: int = 5) -> str:
