@@ -171,7 +171,7 @@ def test_an_annotator_resumes_and_only_an_untouched_campaign_can_be_deleted(ds):
     save(desk_of(ds, "c", "p"), mark(0, "reviewed"), mark(1, "reviewed"), mark(2, "error", type="omission"))
     assert desk_of(ds, "c", "p").answer({"op": "open"})["start"] == 2
     assert campaign.progress().values.tolist() == [["p", "under way", 2, 4], ["q", "not started", 0, 4]]
-    assert "unfinished: 2 of 8" in ds.tag_rates().attrs["notes"][0]
+    assert "unfinished: 2 of 8" in ds.tag_rates().attrs["notes"][1]
     with pytest.raises(WorkbenchError, match="stays"):
         campaign.delete()
     with pytest.warns(WorkbenchWarning, match="Latin squares"):

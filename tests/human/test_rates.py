@@ -80,6 +80,7 @@ def test_flags_against_tags(demo, require_models, cli):
     assert corrected["rate"] == pytest.approx(
         share * found[raised].mean() + (1 - share) * found[~raised].mean()
     )
+    assert "outputs with size 2 or 3 or 4," in demo.corrected_rates("c").attrs["notes"][0]
     assert "omission" in cli("corrected-rates", "demo", "c").stdout
 
     queue = demo.flag_queue("omission", **chosen)
@@ -100,3 +101,14 @@ def test_flags_against_tags(demo, require_models, cli):
     with pytest.raises(WorkbenchError, match="no sample"):
         demo.corrected_rates("flag-review")
     assert demo.flag_accuracy(systems=["embellisher"]).empty
+
+
+@pytest.mark.filterwarnings("ignore::workbench.WorkbenchWarning")
+def test_a_metric_is_correlated_on_the_outputs_that_each_criterion_covers(demo):
+    outputs, random = demo.outputs()[["system", "input_id", "size"]], np.random.default_rng(0)
+    for name, size in (("small", 1), ("large", 7)):
+        own = outputs[outputs["size"] == size]
+        demo.add_ratings(own.assign(**{name: random.random(len(own))}), campaign=name)
+    found = demo.correlations(["bleu", "small", "large"], "system").iloc[0]
+    bleu, rated = (demo.scores(name, where={"size": 1})["score"] for name in ("bleu", "small"))
+    assert (found["b"], found["n"], found["r"]) == ("small", 5, pytest.approx(bleu.corr(rated)))

@@ -119,3 +119,11 @@ def test_the_widget_saves_a_change_once_and_checks_its_quote(ds):
     ]
     assert save(widget._desk, tag) == []
     assert ds.tags()[["input_id", "type", "annotator"]].values.tolist() == [["1", "clumsy", "p"]]
+
+
+def test_text_to_rdf_outputs_are_shown_with_their_input_text(wb):
+    rows = [{"id": "1", "triples": [["Oslo", "country", "Norway"]], "references": ["Oslo is in Norway."]}]
+    dataset = wb.add_dataset("parsing", rows, task="text-to-rdf")
+    dataset.add_system("a", [[["Oslo", "country", "Sweden"]]])
+    (item,) = dataset.tagger()._desk.items(range(1))
+    assert item["source"] == "Oslo is in Norway." and "Sweden" in item["text"]

@@ -14,7 +14,7 @@ UNIT = ["system", "input_id", "text_key"]
 GOOD_KAPPA = 0.7
 # Kappa counts exact matches, which says nothing about a slider.
 _MOST_CATEGORIES = 11
-_LEVELS = {"tag": "nominal", "yes-no": "nominal", "label": "nominal", "scale": "ordinal"}
+_LEVELS: dict[str, Any] = {"tag": "nominal", "yes-no": "nominal", "label": "nominal", "scale": "ordinal"}
 
 
 def reliability_matrix(judgements: pd.DataFrame) -> pd.DataFrame:
@@ -93,9 +93,9 @@ def agreement(judgements: pd.DataFrame, resampling: Resampling) -> dict[str, Any
         if counts.size * len(domain) <= 2e7:
             alpha = krippendorff.alpha(
                 value_counts=counts.astype(int), value_domain=domain, level_of_measurement=level
-            )  # type: ignore[arg-type]
+            )
         else:
-            alpha = _alpha(sums.sum(axis=0))
+            alpha = float(_alpha(sums.sum(axis=0)))
         low, high = bootstrap_interval(_alpha, sums[:, None], resampling)
         row |= {"alpha": float(alpha), "low": float(low[0]), "high": float(high[0])}
     return row
@@ -164,7 +164,7 @@ def span_overlaps(reviews: pd.DataFrame, tags: pd.DataFrame) -> pd.DataFrame:
             first, second = marked[*output, a], marked[*output, b]
             pairs = {name: (first[name], second[name]) for name in sorted({*first, *second})}
             everything = tuple(set().union(*each.values()) for each in (first, second))
-            for name, (own, other) in {None: everything, **pairs}.items():
+            for name, (own, other) in [(None, everything), *pairs.items()]:
                 for target, kind in (("characters", int), ("facts", str)):
                     x, y = ({unit for unit in each if isinstance(unit, kind)} for each in (own, other))
                     if x or y:

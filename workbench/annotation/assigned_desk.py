@@ -74,7 +74,7 @@ class AssignedDesk(Desk):
         is_blind = self._design["blind"]
         among = self._among if is_blind else {"campaign": [self._campaign]}
         standing = self.standing([task["input_id"] for task in tasks.values()], **among)
-        items = []
+        study, items = self.work().study, []
         for index, task in tasks.items():
             rows = [row for row in standing[output_of(task)] if row["stage"] == task["stage"]]
             own = [row for row in rows if row["annotator"] == self._annotator]
@@ -86,6 +86,7 @@ class AssignedDesk(Desk):
                     "stage": task["stage"],
                     "text": task["text"],
                     "facts": json.loads(task["triples"]) if is_revealed else None,
+                    "source": self.source(study, task["input_id"]) if is_revealed else None,
                     **({} if is_blind else {"system": task["system"], "input_id": task["input_id"]}),
                     **shown(own, [row for row in rows if row["annotator"] != self._annotator]),
                 }

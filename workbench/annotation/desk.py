@@ -13,10 +13,11 @@ from workbench.annotation.saving import Refusals, save_together
 from workbench.annotation.work import FLAGS, WHOSE, Work, error_types
 from workbench.arguments import is_whole_number
 from workbench.errors import WorkbenchError
+from workbench.intake import RDF_TO_TEXT
 from workbench.store import people
 from workbench.store.database import Database
 from workbench.store.people import Row
-from workbench.study import current_study
+from workbench.study import Study, current_study
 
 Message = dict[str, Any]
 JUDGED = (*WHOSE, "text", "text_key", "triples", "facts_key")
@@ -64,6 +65,15 @@ class Desk(ABC):
 
     def check(self, row: Row, own: Mapping[str, Row]) -> None:  # noqa: B027 (most desks refuse nothing)
         """Refuses a change, given the latest form of each of its author's marks and ratings on that output."""
+
+    def source(self, study: Study, input_id: str) -> str | None:
+        """In text-to-RDF, the text that the triples were to be taken from."""
+        position = study.positions.get(input_id)
+        return (
+            None
+            if study.row.task == RDF_TO_TEXT or position is None
+            else study.inputs[position].references[0]
+        )
 
     def work(self) -> Work:
         return Work(current_study(self.database, self.dataset))

@@ -162,7 +162,7 @@ def read_campaign(folder: Path, inputs: Sequence[Input], split: str | None) -> F
 
 def _type(category: Mapping[str, Any]) -> ErrorType:
     known = taxonomies.described(category["name"])
-    given = {name: category.get(name) or known[name] for name in ("description", "counts_as")}  # type: ignore[literal-required]
+    given = {name: category.get(name) or known[name] for name in ("description", "counts_as")}
     return taxonomies.checked([{**known, **given}])[0]
 
 
@@ -178,8 +178,9 @@ def _read_record(found: Found, names: list[str], record: Row, inputs: Sequence[I
     tags = [_details(span) | _span(span, names) for span in record.get("annotations", []) if span["text"]]
     whose = {"system": system, "input_id": inputs[position].id, "annotator": annotator, "output": text}
     for label, value, details in _answers(record):
-        if (kind := taxonomies.find(found.types, label)) or taxonomies.type_key(label) == "omission":
-            found.types += [] if kind else [kind := taxonomies.described(label)]
+        if taxonomies.type_key(label) == "omission" and not taxonomies.find(found.types, label):
+            found.types.append(taxonomies.described(label))
+        if kind := taxonomies.find(found.types, label):
             tags += [_details(each) | {"type": kind["type"]} for each in details if value is True]
         else:
             found.ratings.append(whose | {"criterion": label, "value": value})

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.annotation import taxonomies
@@ -74,6 +75,7 @@ class OpenDesk(Desk):
                 | {"campaign": self.campaign, "stage": self.stage, "annotator": self.annotator},
                 **{name: output[name] for name in ("system", "input_id", "text")},
                 "facts": json.loads(output["triples"]),
+                "source": self.source(study, output["input_id"]),
                 "references": [] if position is None else study.inputs[position].references,
                 **shown(own, [row for row in rows if not self.is_own(row) and self.is_shown(row)]),
             }
@@ -132,7 +134,7 @@ class FlagDesk(OpenDesk):
         entries = self.queue.iloc[[item["index"] for item in items]]
         rows, systems = pd.factorize(entries["system"])
         positions = entries["input_id"].map(study.positions).to_numpy(dtype=int)
-        details = study.details(self._method, list(systems), rows, positions)
+        details = study.details(self._method, list(systems), rows.astype(np.intp), positions)
         for item, flag, score, detail in zip(items, entries["flag"], entries["score"], details, strict=True):
             # With no detail, the output has been replaced since the queue was made.
             findings = _findings(Judgement.from_json(detail), flag, error_types(study)) if detail else []

@@ -37,7 +37,8 @@ def describe(method: dict[str, Any]) -> str:
         if method["by"]
         else "at random"
     )
-    return f"{method['n']:,} of {method['population']:,} {method['unit']}, {strata}, seed {method['seed']}"
+    unit = " with ".join(filter(None, [method["unit"], method.get("filter")]))
+    return f"{method['n']:,} of {method['population']:,} {unit}, {strata}, seed {method['seed']}"
 
 
 def expected_counts(sizes: Floats, n: int, allocation: str) -> Floats:

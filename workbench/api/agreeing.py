@@ -137,7 +137,7 @@ class Agreeing(Judging):
         shown.append(reviews[reviews.groupby(keys)["judgement"].transform("nunique") > 1])
         both = pd.concat(shown).astype({"judgement": "str"})
         both["judgements"] = both["annotator"] + ": " + both["judgement"]
-        found = both.groupby(keys, sort=False, as_index=False)["judgements"].agg("; ".join)
+        found = both.groupby(keys, sort=False)["judgements"].agg("; ".join).reset_index()
         settled = work.reviews[work.reviews["stage"] == SETTLED]
         return selection, found.assign(settled=is_among(found, settled, OUTPUT))
 

@@ -64,7 +64,7 @@ class Campaigning(Sampling, Taxonomy):
         people_named = [checked_name("annotator", each).strip() for each in as_list(annotators)]
         if not people_named or len(set(people_named)) < len(people_named):
             raise WorkbenchError("Name at least one annotator, and each only once.")
-        record = {
+        record: dict[str, Any] = {
             "sample": sample.method,
             "overlap": _overlap(design.get("overlap", 0), len(sample), len(people_named)),
             "criteria": checked_criteria(design.get("criteria")),

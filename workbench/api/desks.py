@@ -48,7 +48,10 @@ class Desks(Agreeing, Reading):
             )
             for name in names
         ]
-        queue = pd.concat(raised).sort_values("score", ascending=False, kind="stable", ignore_index=True)
+        queue = pd.concat(raised, ignore_index=True)
+        # The two scores have different scales, so the kinds are merged by rank.
+        ranks = queue.groupby("flag")["score"].rank(pct=True)
+        queue = queue.loc[ranks.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
         queue.attrs = table.attrs
         return queue
 

@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.analysis.intervals import rate_interval
 from workbench.analysis.weighted import corrected_rate, effective_weights, sample_rate
 from workbench.annotation.measures import NO_SAMPLE
+from workbench.annotation.sampling import describe
 from workbench.annotation.work import FLAG_REVIEW, FLAGS, MAIN, TRAINING, Work, error_types
 from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.judging import Judging, locate
@@ -107,7 +108,7 @@ class ErrorRates(Judging):
             corrected = [0, np.nan, np.nan, np.nan, np.nan]
             # Flags of today's texts say nothing about those that were judged.
             if not own["stale"].any():
-                at = selection.systems.index(system)
+                at = selection.systems.index(str(system))
                 flags = raised[str(flag)][at]
                 rate = float(flags[corpus[at]].mean()) if corpus[at].any() else np.nan
                 corrected[:2] = int(corpus[at].sum()), rate
@@ -166,6 +167,7 @@ class ErrorRates(Judging):
                     f"Judged outputs of {changed} have changed since. These figures {consequence}."
                 )
         for name in samples:
+            selection.notes.append(f"'{name}' is a sample of {describe(work.designs[name]['sample'])}.")
             assigned, done = (
                 len(each[(each["campaign"] == name) & (each["stage"] == MAIN)])
                 for each in (work.assignments, work.reviews)
@@ -183,7 +185,7 @@ def sliced(
     """The outputs of each campaign, system, slice and measure, with those as labels."""
     fields = selection.study.fields
     slices = fields.crossed(by, selection.inputs)
-    order = {name: place for place, name in enumerate(selection.systems)}
+    order: dict[object, int] = {name: place for place, name in enumerate(selection.systems)}
     groups = outputs.groupby(["campaign", "system"], sort=False)
     for (campaign, system), own in sorted(
         groups, key=lambda group: (group[0][0], order.get(group[0][1], len(order)))

@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from workbench.annotation import factgenie, ledger, taxonomies
 from workbench.annotation.spans import Review
-from workbench.annotation.work import CASUAL, MAIN, error_types
+from workbench.annotation.work import CASUAL, MAIN, REVIEW, error_types
 from workbench.api.base import warn
 from workbench.api.importing_tags import ImportingTags
 from workbench.errors import WorkbenchError
 from workbench.export import tables
 from workbench.store import people
 from workbench.store.people import Row
-
-_WHOSE = ["system", "position", "annotator"]
 
 
 class Exchanging(ImportingTags):
@@ -148,19 +147,16 @@ class Exchanging(ImportingTags):
                 "factgenie has no place for ratings within comparisons. Export the judgements instead."
             )
         # To factgenie every record is a finished review, which must not be claimed of an output that was only rated.
-        finished = reviews if len(reviews) else ratings.drop_duplicates([*_WHOSE, "text_key"])
+        finished = reviews if len(reviews) else ratings.drop_duplicates(REVIEW)
         if stale := int(finished["stale"].sum()):
             warn(f"{stale:,} judgements are left out, since the dataset does not have their texts.")
         finished = finished[~finished["stale"]]
         if finished.empty:
             raise WorkbenchError(f"Nothing is finished in the campaign '{campaign}'.")
-        own_tags, own_ratings = defaultdict(list), defaultdict(list)
-        for table, own in ((tags, own_tags), (ratings, own_ratings)):
-            for row in table[~table["stale"]].astype(object).replace({np.nan: None}).to_dict("records"):
-                own[tuple(row[name] for name in _WHOSE)].append(row)
+        own_tags, own_ratings = _by_judge(tags), _by_judge(ratings)
         judgements = [
-            (Review(*whose, text, own_tags[tuple(whose)], ""), own_ratings.pop(tuple(whose), []))
-            for *whose, text in finished[[*_WHOSE, "text"]].to_dict("split")["data"]
+            (Review(*whose, own[0]["text"], own_tags.get(whose, []), ""), own_ratings.pop(whose, []))
+            for whose, own in _by_judge(finished).items()
         ]
         if own_ratings:
             warn(
@@ -171,3 +167,11 @@ class Exchanging(ImportingTags):
         offered = dict.fromkeys([*work.offered(campaign), *tags["type"]] if len(reviews) else [])
         types = [taxonomies.find(error_types(study), name) or taxonomies.described(name) for name in offered]
         return factgenie.files(self.name, campaign, study.inputs, outputs, types, judgements)
+
+
+def _by_judge(table: pd.DataFrame) -> dict[tuple[str, int, str], list[Row]]:
+    """The rows that are not stale, by system, position and annotator."""
+    found: dict[tuple[str, int, str], list[Any]] = defaultdict(list)
+    for row in table[~table["stale"]].astype(object).replace({np.nan: None}).to_dict("records"):
+        found[row["system"], row["position"], row["annotator"]].append(row)
+    return found

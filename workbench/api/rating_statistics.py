@@ -1,31 +1,25 @@
 """The tables of a shared task's human evaluation."""
 
-from itertools import combinations
 from typing import Any, Unpack
 
-import numpy as np
 import pandas as pd
 
-from workbench.analysis.ratings import METHODS, Tukey, correlation, one_way_anova
-from workbench.analysis.scores import text_scores
+from workbench.analysis.ratings import Tukey, one_way_anova
 from workbench.analysis.weighted import sample_mean, sample_rate
 from workbench.annotation.measures import RATES
 from workbench.annotation.work import OUTPUT, final
 from workbench.api.base import Names, Options, Selection, Where, resampling
 from workbench.api.error_rates import ErrorRates, sliced
-from workbench.api.judging import locate
-from workbench.api.reading import Reading
 from workbench.arguments import as_list
-from workbench.errors import WorkbenchError, unknown
+from workbench.errors import unknown
 
-LEVELS = ("output", "system")
 _INDEPENDENT = (
     "This is WebNLG 2023's method, which takes ratings as independent. Ratings of one input or by one annotator "
     "are not, so it finds differences more readily than intervals that resample inputs."
 )
 
 
-class RatingStatistics(ErrorRates, Reading):
+class RatingStatistics(ErrorRates):
     def rating_means(
         self,
         criteria: Names = None,
@@ -52,7 +46,7 @@ class RatingStatistics(ErrorRates, Reading):
         )
         if (covered > 1).any():
             selection.notes.append(
-                "The systems were not all rated on the same inputs. `scores` uses those they share."
+                "The systems were not all rated on the same inputs: each has all of its own here."
             )
         columns = ["system", *as_list(by), "criterion", "n", "ratings", "mean", "low", "high"]
         return selection.finish(pd.DataFrame(rows, columns=columns))
@@ -114,50 +108,6 @@ class RatingStatistics(ErrorRates, Reading):
             pd.DataFrame(rows, columns=["criterion", "a", "b", "delta", "low", "high", "p_adjusted"])
         )
 
-    def correlations(
-        self,
-        metrics: Names = None,
-        level: str = "output",
-        kind: str = "pearson",
-        where: Where = None,
-        systems: Names = None,
-        **options: Unpack[Options],
-    ) -> pd.DataFrame:
-        """Among metrics and criteria (by default BLEU, chrF++, TER and every criterion): a, b, n, r, low, high, p.
-
-        Over the rated outputs: their own scores, or by `system` the corpus scores. `kind` may be spearman.
-        """
-        for what, given, known in (("level", level, LEVELS), ("correlation", kind, METHODS)):
-            if given not in known:
-                raise unknown(what, given, known)
-        selection, values = self._paired_values(metrics, level, where, systems, options)
-        inputs = values.index.get_level_values("position").to_numpy() if level == "output" else None
-        rows = [
-            {"a": a, "b": b, **correlation(values[a], values[b], kind, inputs, resampling(options))}
-            for a, b in combinations(values.columns, 2)
-        ]
-        how = (
-            "resample inputs; p takes outputs as independent"
-            if level == "output"
-            else "are Fisher's, over systems"
-        )
-        selection.notes.append(f"{kind.title()}'s correlation by {level}, unweighted. Intervals {how}.")
-        return selection.finish(pd.DataFrame(rows, columns=["a", "b", "n", "r", "low", "high", "p"]))
-
-    def correlation_matrix(self, *arguments: Any, **settings: Any) -> pd.DataFrame:
-        """`correlations` as a square table of r."""
-        pairs = self.correlations(*arguments, **{**settings, "resamples": 0})
-        names = list(dict.fromkeys([*pairs["a"], *pairs["b"]]))
-        matrix = pd.DataFrame(np.eye(len(names)), names, names)
-        for a, b, r in zip(pairs["a"], pairs["b"], pairs["r"], strict=True):
-            matrix.loc[a, b] = matrix.loc[b, a] = r
-        table = matrix.rename_axis("measure").reset_index(allow_duplicates=True)
-        counts = " to ".join(f"{n:,}" for n in sorted({pairs["n"].min(), pairs["n"].max()}))
-        table.attrs["notes"] = [note.partition(" Intervals ")[0] for note in pairs.attrs["notes"]] + [
-            f"n = {counts}."
-        ]
-        return table
-
     def _counted_ratings(
         self, criteria: Names, where: Where, systems: Names, options: Options
     ) -> tuple[Selection, pd.DataFrame]:
@@ -194,53 +144,6 @@ class RatingStatistics(ErrorRates, Reading):
         selection, ratings = self._single_ratings(criteria, where, systems, options)
         groups = ratings.groupby("measure", sort=False)
         return selection, {name: Tukey(_grouped(selection, own, factor)) for name, own in groups}
-
-    def _paired_values(
-        self, metrics: Names, level: str, where: Where, systems: Names, options: Options
-    ) -> tuple[Selection, pd.DataFrame]:
-        """One column for each metric or criterion, and one row for each rated output or system."""
-        work = self._work()
-        known = list(work.ratings["measure"].unique())
-        names = list(dict.fromkeys([*self.default_metrics, *known] if metrics is None else as_list(metrics)))
-        if len(names) < 2:
-            raise WorkbenchError("A correlation takes at least two metrics or criteria.")
-        criteria = [name for name in names if name in known]
-        selection, ratings = self._counted_ratings(criteria, where, systems, options)
-        outputs = work.per_output(ratings[~ratings["stale"]])
-        by_output = outputs.pivot(index=["system", "position"], columns="measure", values="score")
-        if not criteria:
-            cells = selection.cells()
-            index = pd.MultiIndex.from_arrays(
-                [np.array(selection.systems)[cells[0]], cells[1]], names=["system", "position"]
-            )
-            by_output = pd.DataFrame(index=index)
-        rows, positions = locate(selection, by_output.index.to_frame(index=False))
-        wanted = np.zeros_like(selection.outputs)
-        wanted[rows[rows >= 0], positions[rows >= 0]] = True
-        values = by_output if level == "output" else by_output.groupby("system").mean()
-        for name in [name for name in names if name not in criteria]:
-            metric = self._metric(selection.study, name, options)
-            self._ensure(selection, metric.scorer, wanted, metric.label, options)
-            statistics = selection.study.statistics(metric.scorer, selection.systems)
-            if level == "output":
-                values[name] = (
-                    np.where(rows >= 0, text_scores(metric, statistics)[rows, positions], np.nan)
-                    if wanted.any()
-                    else np.nan
-                )
-                continue
-            # A system that is only partly scored has no score.
-            eligible = wanted & (
-                selection.study.measured(metric.scorer, selection.systems)
-                | selection.study.pending(metric.scorer, selection.systems)
-            )
-            scores = {
-                system: float(metric.score(own[kept].sum(axis=0)))
-                for system, own, kept in zip(selection.systems, statistics, eligible, strict=True)
-                if kept.any() and not np.isnan(own[kept]).any()
-            }
-            values[name] = pd.Series(scores, dtype=float)
-        return selection, values.reindex(columns=names)
 
 
 def _grouped(selection: Selection, ratings: pd.DataFrame, factor: str) -> Any:

@@ -1,5 +1,6 @@
 """Drawing samples for people to judge."""
 
+from textwrap import shorten
 from typing import Any, Unpack
 
 import numpy as np
@@ -42,7 +43,11 @@ class Sampling(Judging):
         labels = [", ".join(map(spelling, values)) for values, _ in strata]
         table = pd.DataFrame({"input_id": fields.table["input_id"].array[members]})
         return self._sample(
-            selection, frame, table.assign(stratum=np.array(labels)[stratum], probability=probability), method
+            selection,
+            frame,
+            table.assign(stratum=np.array(labels)[stratum], probability=probability),
+            method,
+            where,
         )
 
     def sample_by_flag(
@@ -85,7 +90,7 @@ class Sampling(Judging):
         )
         labels = np.array([label for label, _ in strata])[stratum]
         table = selection.table(*np.divmod(members, len(frame)), stratum=labels, probability=probability)
-        return self._sample(selection, frame, table, method)
+        return self._sample(selection, frame, table, method, where)
 
     def _frame(self, where: Where, systems: Names, options: Options) -> tuple[Selection, Mask]:
         """The inputs that the filter keeps and that every system has an output for."""
@@ -102,11 +107,22 @@ class Sampling(Judging):
         return selection, frame
 
     def _sample(
-        self, selection: Selection, frame: Mask, table: pd.DataFrame, method: dict[str, Any]
+        self, selection: Selection, frame: Mask, table: pd.DataFrame, method: dict[str, Any], where: Where
     ) -> Sample:
         identifiers = selection.study.fields.table["input_id"][frame].tolist()
         table.attrs["notes"] = list(selection.notes)
-        return Sample(self.name, selection.systems, table, identifiers, method)
+        conditions = (
+            f"{name} {' or '.join(map(spelling, as_list(values)))}"
+            for name, values in (where or {}).items()
+            if name != "system"
+        )
+        return Sample(
+            self.name,
+            selection.systems,
+            table,
+            identifiers,
+            method | {"filter": shorten(" and ".join(conditions), 200)},
+        )
 
 
 def _method(

@@ -10,8 +10,10 @@ from workbench.annotation.sampling import Sample, describe
 from workbench.api.sampling import SAMPLED_FLAGS
 from workbench.dashboard import state
 from workbench.dashboard.context import Context
+from workbench.dashboard.runs import FLAGS
 from workbench.dashboard.uploads import act, form_key, show_error
 from workbench.errors import WorkbenchError
+from workbench.intake import RDF_TO_TEXT
 
 
 def campaign_form(context: Context) -> None:
@@ -47,9 +49,13 @@ def _sample(context: Context) -> Sample | None:
     st.subheader("Sample")
     st.caption("Of the systems and inputs chosen in the sidebar.")
     kind = st.segmented_control(
-        "Draw", ["Inputs", "Outputs by flag"], default="Inputs", required=True, label_visibility="collapsed"
+        "Draw",
+        ["Inputs", *(["Outputs by flag"] if dataset.applies(FLAGS) else [])],
+        default="Inputs",
+        required=True,
+        label_visibility="collapsed",
     )
-    has_references = "reference-1" in dataset.built_in_systems
+    has_references = "reference-1" in dataset.built_in_systems and dataset.task == RDF_TO_TEXT
     with_reference = has_references and st.checkbox("Add the human reference as a system")
     query = {**context.query, "systems": [*context.systems, *(["reference-1"] if with_reference else [])]}
     with st.container(horizontal=True):
@@ -77,7 +83,9 @@ def _design(context: Context) -> dict[str, Any]:
     types = list(context.dataset.taxonomy)
     st.subheader("Task")
     design: dict[str, Any] = {
-        "types": st.multiselect("Error types to tag", types, types, placeholder="None: ratings alone")
+        "types": st.multiselect(
+            "Error types to tag", types, types, placeholder="None: ratings alone", wrap=True
+        )
     }
     is_rated = st.checkbox(
         "Rate WebNLG 2023's criteria",

@@ -39,7 +39,10 @@ def running(context: Context) -> None:
         st.subheader("Training round")
         for annotator, own in training[training["verdict"].str.startswith("brings")].groupby("annotator"):
             display.notice(f"{annotator} {own['verdict'].iloc[0]} on {', '.join(own['measure'])}.")
-        show_table("training", training, "Fleiss' kappa with everyone, and without each annotator.")
+        varied = training[training["kappa"].notna()]
+        show_table(
+            "training", varied, "Fleiss' kappa with everyone, and without each annotator, where answers vary."
+        )
     with st.expander("Assignments"):
         show_table("assignments", campaign.assignments(), "Each output's probability of being in the sample.")
     if not campaign.progress()["done"].any() and st.button("Delete this campaign"):

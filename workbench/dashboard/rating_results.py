@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.analysis.ratings import METHODS
-from workbench.api.rating_statistics import LEVELS
+from workbench.api.correlating import LEVELS
 from workbench.dashboard import display, state
 from workbench.dashboard.context import Context
 from workbench.dashboard.result_tables import as_scores, show_table
@@ -75,7 +75,9 @@ def correlations(context: Context) -> None:
     with st.container(horizontal=True):
         level = state.choice("level", "By", LEVELS, width=140)
         kind = state.choice("correlation", "Correlation", METHODS, format_func=str.title, width=140)
-        names = state.choices("among", "Among", list(dict.fromkeys([*usual, *dataset.stored_metrics])), usual)
+        names = state.choices(
+            "among", "Among", list(dict.fromkeys([*usual, *dataset.stored_metrics])), usual, wrap=True
+        )
     pairs = dataset.correlations(names, level, kind, **judged(context))
     if pairs["r"].isna().all():
         display.notice(f"A correlation needs at least three rated {level}s whose values differ.", "info")

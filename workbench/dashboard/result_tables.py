@@ -14,7 +14,7 @@ _ROW_HEIGHT = 30
 
 def show_table(name: str, table: pd.DataFrame, caption: str, figure: Any = None) -> None:
     """With what it means, what a reader must know, and an Export menu."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(display.literal(" ".join([caption, *table.attrs.get("notes", [])])), width="stretch")
         display.downloads(name, table, figure)
     shown = table.assign(**{p: table[p].map(p_value) for p in ("p", "p_adjusted") if p in table})
@@ -25,7 +25,8 @@ def show_table(name: str, table: pd.DataFrame, caption: str, figure: Any = None)
         row_height=_ROW_HEIGHT,
         height=min(len(table), _ROWS_SHOWN) * _ROW_HEIGHT + 38,
         column_config={
-            column: st.column_config.NumberColumn(format="%.3f") for column in shown.select_dtypes("float")
+            str(column): st.column_config.NumberColumn(format="%.3f")
+            for column in shown.select_dtypes("float")
         },
     )
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.annotation.measures import NO_SAMPLE
 from workbench.annotation.taxonomies import ANY_ERROR
 from workbench.dashboard import display, runs, state
 from workbench.dashboard.context import Context, annotator_name
@@ -32,7 +33,8 @@ def error_rates(context: Context) -> None:
         field = state.choice("rates_by", "Slice by", dataset.fields, placeholder="Nothing", width=200)
         table = dataset.tag_rates(field, campaign=campaign, **judged(context))
         kind = state.choice("type", "Error type", list(table["type"].unique()), width=260) if field else None
-    display.notes(table)
+    if (table["basis"] == "no sample").any():
+        display.notice(NO_SAMPLE)
     drawn = table[table["type"] == kind] if field else table
     by = [field or "type"]
     scores = largest_slices(as_scores(drawn, "rate", by, "Share of outputs", higher_is_better=False), by)
@@ -75,7 +77,7 @@ def settle(context: Context) -> None:
     if not (names := context.dataset.shared_campaigns):
         display.notice(_NO_OVERLAP, "info")
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         campaign = _choose_campaign(context, names)
         annotator = annotator_name(width=180)
         st.caption(
@@ -90,7 +92,9 @@ def flags_against_tags(context: Context) -> None:
     if not dataset.applies(runs.FLAGS):
         display.notice("This dataset has no flags.", "info")
         return
-    runs.offer_flags(dataset, context.query)
+    reviewed = set(dataset.reviews()["system"])
+    if systems := [name for name in context.systems if name in reviewed]:
+        runs.offer_flags(dataset, {**context.query, "systems": systems})
     accuracy = dataset.flag_accuracy(**judged(context))
     if accuracy.empty:
         display.notice("No output here is both flagged by the model and reviewed by a person.", "info")

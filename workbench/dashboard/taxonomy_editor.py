@@ -47,7 +47,7 @@ def taxonomy_editor(dataset: Dataset) -> None:
         act(dataset.undo_taxonomy_change, "The last change is undone.")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        merged = st.multiselect("Merge these types", types["type"], key=form_key("merged"))
+        merged = st.multiselect("Merge these types", list(dataset.taxonomy), key=form_key("merged"))
         into = st.selectbox(
             "Into", types["type"], None, accept_new_options=True, placeholder="A type, or a new name"
         )

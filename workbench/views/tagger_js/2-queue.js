@@ -68,9 +68,9 @@ class Queue {
   }
 
   onSaved({ refused, revealed = [] }, events) {
-    for (const { index, facts } of revealed) {
+    for (const { index, facts, source } of revealed) {
       if (this.items.get(index)?.facts === null) {
-        this.items.get(index).facts = facts;
+        Object.assign(this.items.get(index), { facts, source });
         if (index === this.index) this.arrived();
       }
     }

@@ -32,9 +32,12 @@ class Tagger extends Controls {
     if (!desk?.count) return [h("header", {}, h("span.wb-muted", {}, desk ? "There is nothing here to judge." : "Loading…"), this.status), this.hint];
     if (this.isOver) return [this.header(), h("p.wb-over"), h("p.wb-muted", {}, "Press k to look over your answers."), this.hint];
     if (!item) return [this.header(), h("p.wb-muted", {}, "Loading…"), this.hint];
-    const source = item.facts === null ? h("p.wb-muted", {}, this.mark("revealed") ? "Loading the data…" : "The data is shown once you have rated the text.") : this.facts();
-    const text = h("section", {}, h("h4", {}, "Text"), this.text(), this.tagList(), item.flag && this.flag(), this.others(), this.references());
-    return [this.header(), this.showsHelp && this.help(), this.instructions(!this.done.size), h("div.wb-desk", {}, h("section", {}, h("h4", {}, "Facts"), source), text), this.ratings(), this.palette(), this.hint];
+    const facts = item.facts === null ? h("p.wb-muted", {}, this.mark("revealed") ? "Loading the data…" : "The data is shown once you have rated the text.") : this.facts();
+    // In text-to-RDF the input is a text, and the output is triples.
+    const input = item.source ? [h("h4", {}, "Input text"), h("p.wb-text", { dir: "auto" }, item.source), h("h4", {}, "Gold triples")] : h("h4", {}, "Facts");
+    const output = [h("h4", {}, item.source ? "Output" : "Text"), this.text(), this.tagList(), item.flag && this.flag(), this.others(), !item.source && this.references()];
+    const both = h("div.wb-desk", {}, h("section", {}, input, facts), h("section", {}, output));
+    return [this.header(), this.showsHelp && this.help(), this.instructions(!this.done.size), both, this.ratings(), this.palette(), this.hint];
   }
 
   header() {
@@ -155,9 +158,11 @@ class Tagger extends Controls {
       const value = this.item.ratings[name];
       const isActive = criterion === this.criterion && !this.span && this.fact === null;
       const choice = (answer, key, label) => this.button("", key, label, () => this.rate(criterion, answer), { "aria-pressed": String(value === answer) });
+      // A click on the thumb, where it starts, changes nothing but is an answer too.
+      const slid = (event) => event.target.isConnected && this.act(() => this.rate(criterion, Number(event.target.value)));
       const controls = kind === "yes-no" ? [choice(1, "y", "Yes"), choice(0, "n", "No")]
         : kind === "scale" ? Array.from({ length: high - low + 1 }, (_, n) => choice(low + n, null, String(low + n)))
-        : h("input", { type: "range", min: low, max: high, value: value ?? (low + high) / 2, class: value == null && "wb-unset", "aria-label": name, onchange: (event) => this.act(() => this.rate(criterion, Number(event.target.value))) });
+        : h("input", { type: "range", min: low, max: high, value: value ?? (low + high) / 2, class: value == null && "wb-unset", "aria-label": name, onchange: slid, onclick: slid });
       const number = kind === "slider" && h("output", {}, (isActive && this.digits && `${this.digits} ⏎`) || (value ?? `type ${low} to ${high}`));
       return h("div.wb-row.wb-criterion", { class: isActive && "wb-active", "data-name": name }, h("span.wb-question", {}, question), h("span.wb-muted", {}, labels[0]), controls, h("span.wb-muted", {}, labels[1]), number);
     }));
