@@ -19,8 +19,10 @@ import openpyxl
 import pandas as pd
 
 from workbench.errors import WorkbenchError
+from workbench.faithfulness import check_template
 from workbench.readers import read_dataset, read_fields, read_id_list, read_scores, read_systems, read_texts
 from workbench.readers.ratings import read_ratings
+from workbench.readers.templates import read_templates
 from workbench.readers.triplesets import read_text_dataset, read_triplesets
 from workbench.records import Input
 
@@ -36,6 +38,7 @@ READERS = {
     "fields": lambda source: read_fields(source, INPUTS),
     "scores": lambda source: read_scores(source, INPUTS),
     "ratings": lambda source: read_ratings(source, INPUTS, system="a"),
+    "templates": lambda source: isinstance(source, Path) and read_templates(source, check_template),
 }
 RECORDS = [
     {"id": i.id, "triples": [list(i.triples[0])], "references": list(i.references), "system": "a"}
@@ -57,11 +60,14 @@ DOCUMENTS = [
     [{"input_row": 1, "comparison": 1, "criterion": "q", "value": 3, "metric": "m", "score": 1}],
     [{"id": "Id1", "system_a": "a", "system_b": "b", "winner": "tie"}],
     [{"id": "1", "subject": "a", "predicate": "b", "object": "c", "text": "T"}],
+    {"area": "<s> is in <o>."},
     ["Id1", "Id2", "Id3"],
 ]
 TEXTS = {
     "f.csv": pd.DataFrame(RECORDS).to_csv(index=False),
     "e2e.tsv": "MR\toutput\n'name[X], area[centre]'\t'It''s.'\n'inform(name=Y,area=centre)'\t'No.'\n",
+    "templates.csv": "predicate;template\narea;<s> is in <o>.\n",
+    "templates.tsv": "area\t<s> is in <o>.\n",
     "f.jsonl": "".join(json.dumps(record) + "\n" for record in RECORDS),
     "lines.txt": "a | b | c && d | e | f\n<S> a <P> b <O> c\nname[X], area[Y]\n",
     "numbers.txt": "1\n2\n3\n",

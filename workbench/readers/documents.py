@@ -25,10 +25,10 @@ def read_json(lines: Lines, named: Named) -> Table:
     else:
         one_a_line = bool(more) and is_json(first)
     if not one_a_line:
-        return from_document(_parse("\n".join(lines), path, 1), str(path), named)
+        return from_document(parse_json("\n".join(lines), path, 1), str(path), named)
     records, numbers, share = [], [], Pool().share
     for number, line in lines.filled():
-        record = _parse(line, path, number)
+        record = parse_json(line, path, number)
         if isinstance(record, dict):
             record = {share(key): share(value) for key, value in record.items()}
         records.append(record)
@@ -54,7 +54,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
 
 
-def _parse(text: str, path: Path, line: int) -> Any:
+def parse_json(text: str, path: Path, line: int) -> Any:
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:

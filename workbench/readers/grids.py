@@ -55,7 +55,7 @@ def read_delimited(lines: Lines, named: Named) -> Table:
     if delimiter == "\t" and all(line.count("\t") == tabs or not line.strip() for line in body):
         rows = _plain_tsv_rows(lines, start)
     else:
-        rows = _csv_rows(lines, start, delimiter)
+        rows = csv_rows(lines, start, delimiter)
     pool = Pool()
     shared = ((number, list(map(pool.share, cells))) for number, cells in rows)
     return _table(shared, str(lines.path), "line", named, from_text=True)
@@ -76,7 +76,7 @@ def _plain_tsv_rows(lines: Lines, start: int) -> Iterator[Row]:
         yield number, [unquote(cell) for cell in line.split("\t")]
 
 
-def _csv_rows(lines: Lines, start: int, delimiter: str) -> Iterator[Row]:
+def csv_rows(lines: Lines, start: int, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(
         (f"{line}\n" for line in islice(lines, start, None)),
         delimiter=delimiter,
