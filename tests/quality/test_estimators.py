@@ -26,7 +26,7 @@ def beside(dataset, metric, table):
 def preferences(truth):
     pairs = truth.merge(truth, on="input_id", suffixes=("_a", "_b")).query("system_a < system_b")
     winners = pairs["system_a"].where(pairs["truth_a"] > pairs["truth_b"], pairs["system_b"])
-    return pairs[["input_id", "system_a", "system_b"]].assign(winner=winners)
+    return pairs[["input_id", "system_a", "system_b"]].assign(winner=winners, annotator=pairs.index % 2)
 
 
 def test_the_reported_quality_is_that_of_the_metric(study, require_models):

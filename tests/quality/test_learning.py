@@ -8,6 +8,7 @@ from sklearn.linear_model import Ridge
 
 from workbench.quality import validation, version
 from workbench.quality.judgements import Judged, Judgements
+from workbench.quality.learning import trust
 from workbench.quality.ridge import Design, Targets
 from workbench.quality.synthetic import augment
 from workbench.quality.training import Trainer
@@ -84,6 +85,19 @@ def test_synthetic_errors_are_dropped_where_people_like_errors():
     ]
     trained = Trainer(Judgements.of(ratings), None).cross_validate(2)
     assert [model.uses_synthetic for model in trained.models] == [False, False]
+
+
+def test_an_annotator_who_clicks_at_random_counts_for_little():
+    draw = random.Random(0)
+    comparisons = [
+        [Judged(((("s", "p", str(n)),), text), value(text), name) for text in "ab"]
+        for n in range(200)
+        for name, value in [("careful", "ba".index), ("hasty", lambda _: draw.random())]
+    ]
+    judgements = Judgements.of(comparisons=comparisons)
+    careful, hasty = trust(judgements, np.array([text == "a" for _, text in judgements.items], float))
+    assert careful > 5 * hasty
+    assert (careful + hasty) / 2 == pytest.approx(1)
 
 
 def test_ties_are_left_out_and_equal_scores_earn_a_half():

@@ -35,7 +35,7 @@ def study(rated, wb):
     rated.tag("embellisher", first, "hallucination", span=(0, 3), annotator="b")
     rated.untag(rated.tags()["id"][1])
     campaign = rated.create_campaign("round 1", rated.sample(5), ["a", "b"])
-    secrets = people.tokens(wb._database, rated._work().designs[campaign.name]["id"], ["a"])
+    secret = campaign.links()["link"][0].rpartition("/")[2]
     people.append(
         wb._database,
         "screening",
@@ -45,7 +45,7 @@ def study(rated, wb):
     rated.add_scores(rated.outputs()[["system", "input_id"]].assign(bleurt=0.1))
     rated.set_templates({"country": "<subject> lies in <object>."})
     rated.snapshot(["bleu", "fluency"], resamples=100)
-    return rated, secrets["a"]
+    return rated, secret
 
 
 def test_every_table_travels_but_the_secrets(study, wb, cli, tmp_path):
@@ -61,7 +61,7 @@ def test_every_table_travels_but_the_secrets(study, wb, cli, tmp_path):
     assert all(rows for name, rows in before.items() if name != "estimator"), (
         "the study should fill every table"
     )
-    assert (len(before.pop("annotator_token")), after.pop("annotator_token")) == (1, [])
+    assert (len(before.pop("annotator_token")), after.pop("annotator_token")) == (2, [])
     for unordered in ("result", "snapshot_part"):
         assert sorted(before.pop(unordered), key=repr) == sorted(after.pop(unordered), key=repr)
     assert before == after

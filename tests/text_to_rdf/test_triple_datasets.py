@@ -139,6 +139,14 @@ def test_the_pages(dataset, serve, page):
     expect(good.locator(".wb-differs")).to_have_text(["7"])
     expect(odd.locator('[data-status="spurious"]')).to_contain_text("<script>x</script> | $y$ | *z*")
     expect(odd.locator('[data-status="malformed"]')).to_contain_text("Oslo | country")
-    for name in ("", "head_to_head", "slices", "flags", "tag", "estimator", "snapshots"):
+    for name in (
+        "",
+        "head_to_head",
+        "slices",
+        "flags",
+        "tag",
+        "estimator",
+        "snapshots",
+    ):
         visit(page, server.url(name))
-        expect(page.locator(".wb-error")).to_have_count(0)
+        assert page.locator(".wb-error").all_inner_texts() == [], name

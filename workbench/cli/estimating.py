@@ -11,6 +11,7 @@ from workbench.cli.shared import (
     method_option,
     on_dataset,
     open_store,
+    options,
     prints_table,
     say,
     systems_option,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from workbench import Dataset
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
+_chooses_outputs = options(on_dataset, click.argument("metric"), systems_option, method_option, prints_table)
 _replace_option = click.option("--replace", is_flag=True, help="Replace an estimator of the same name.")
 
 
@@ -87,23 +89,15 @@ def remove_estimator(name: str) -> None:
 
 
 @command()
-@on_dataset
-@click.argument("metric")
 @click.option("--threshold", type=float, required=True)
-@systems_option
-@method_option
-@prints_table
+@_chooses_outputs
 def below(dataset: "Dataset", **arguments: Any) -> "DataFrame":
     """The outputs that a metric scores below a threshold, lowest first."""
     return dataset.outputs_below(**arguments)
 
 
 @command()
-@on_dataset
-@click.argument("metric")
-@systems_option
-@method_option
-@prints_table
+@_chooses_outputs
 def best(dataset: "Dataset", **arguments: Any) -> "DataFrame":
     """For each input, the output that a metric scores best."""
     return dataset.best_outputs(**arguments)

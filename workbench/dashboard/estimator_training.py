@@ -83,8 +83,7 @@ def _offer_training(context: Context) -> None:
     dataset, store = context.dataset, context.store
     if not (learnable := dataset.learnable_criteria):
         notice(
-            "This dataset has no ratings or preferences yet. Import some on the Human results page, or collect them "
-            "in a campaign.",
+            "This dataset has no ratings or preferences yet. Import or collect some on the Campaigns page.",
             "info",
         )
         return

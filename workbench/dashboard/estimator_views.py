@@ -18,7 +18,7 @@ _LISTED = 50
 
 def quality(context: Context, estimator: Estimator) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(literal(estimator.summary), width="stretch")
+        st.subheader("Agreement with held-out judgements", anchor=False)
         saved = [("The estimator itself", ".safetensors", lambda: estimator.content)]
         display.downloads(estimator.name, estimator.quality, files=saved)
         with st.popover("Remove", key=uploads.form_key("remove-estimator")):
@@ -28,12 +28,13 @@ def quality(context: Context, estimator: Estimator) -> None:
                     partial(context.store.remove_estimator, estimator.name), f"Removed {estimator.name}."
                 )
     display.html_view(quality_html(estimator.quality()), "estimator-quality")
-    st.caption("Agreement with held-out judgements, with 95% intervals.")
+    st.caption(literal(f"{estimator.summary} Brackets hold 95% intervals."))
     st.subheader(literal(f"Systems of {context.dataset.name}"), anchor=False)
     if _is_scored(context, estimator):
         table = context.dataset.leaderboard(estimator.metric, **context.query)
         display.notes(table)
         display.html_view(leaderboard_html(table, context.dataset.colours, context.links), "estimated")
+        st.caption("These intervals allow for the choice of inputs, not for the estimator's own errors.")
 
 
 def below(context: Context, estimator: Estimator) -> None:
@@ -71,7 +72,7 @@ def best(context: Context, estimator: Estimator) -> None:
             uploads.act(partial(dataset.add_system, name, table[["input_id", "text"]]), f"Added {name}.")
         st.caption("Judge that system by another measure: this one chose it.", width="stretch")
         display.downloads("best-outputs", table)
-    _list(context, estimator, table, "Times chosen")
+    _list(context, estimator, table, "Times chosen (ties go to the first system)")
 
 
 def _is_scored(context: Context, estimator: Estimator) -> bool:

@@ -114,7 +114,7 @@ class _Description:
         dimensions = {"system": WB.system, "metric": WB.metric} | {
             each: self._node("field", each) for each in fields
         }
-        attributes = [column for column in _ATTRIBUTES if column in table]
+        attributes = [column for column in _ATTRIBUTES if column in table and column not in fields]
         ranges = {"system": WB.System, "metric": WB.Metric}
         for column, term in dimensions.items():
             values = {RDFS.label: column, RDFS.range: ranges.get(column, XSD.string)}

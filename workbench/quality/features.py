@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from workbench.analysis.fields import Mask, Positions
 from workbench.quality.embedding import POOLINGS, Progress, quietly
@@ -23,6 +22,7 @@ Arrays = dict[str, NDArray]
 
 
 def raw_blocks(items: Sequence[Item], readings: Readings | None, progress: Progress = quietly) -> Blocks:
+    from scipy import sparse
     from sklearn.feature_extraction import FeatureHasher
 
     hasher = FeatureHasher(_BUCKETS, input_type="string", alternate_sign=False, dtype=np.float32)

@@ -21,7 +21,9 @@ def flag_signals(
 ) -> Floats:
     """With a store, the flags that it has are used, and the new ones are kept."""
     contexts, texts = result_keys(method, items)
-    details = results.details(database, method.key, contexts, texts) if database else [None] * len(items)
+    details: list[str | None] = (
+        results.details(database, method.key, contexts, texts) if database else [None] * len(items)
+    )
     lacking = [row for row, detail in enumerate(details) if detail is None]
     for start in range(0, len(lacking), method.batch_size):
         progress("Flagging the texts", start, len(lacking))

@@ -28,6 +28,7 @@ class Judged:
 
     item: Item
     value: float
+    annotator: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Judgements:
     ratings: Floats
     # Rows of a preferred item and the one it was preferred to.
     pairs: NDArray[np.intp]
+    # Whose preference each is, as a number.
+    annotators: Positions
 
     @classmethod
     def of(cls, ratings: Iterable[Judged] = (), comparisons: Iterable[list[Judged]] = ()) -> "Judgements":
@@ -55,12 +58,14 @@ class Judgements:
         items = sorted({each.item for each in (*ratings, *(one for pair in pairs for one in pair))})
         numbers = {item: number for number, item in enumerate(items)}
         rated = sorted((numbers[each.item], each.value) for each in ratings)
+        preferred = sorted((numbers[a.item], numbers[b.item], a.annotator) for a, b in pairs)
         return cls(
             items,
             np.unique([input_key(triples) for triples, _ in items], return_inverse=True)[1],
             np.array([number for number, _ in rated], dtype=np.intp),
             np.array([value for _, value in rated], dtype=np.float64),
-            np.array(sorted([numbers[one.item] for one in pair] for pair in pairs), np.intp).reshape(-1, 2),
+            np.array([row[:2] for row in preferred], np.intp).reshape(-1, 2),
+            np.unique([row[2] for row in preferred], return_inverse=True)[1],
         )
 
     def check_is_enough(self) -> None:
@@ -84,12 +89,13 @@ class Judgements:
 
     def among(self, kept: Mask) -> "Judgements":
         """The judgements of some of the items. Items keep their numbers."""
-        rated = kept[self.rated]
+        rated, compared = kept[self.rated], kept[self.pairs[:, 0]]
         return replace(
             self,
             rated=self.rated[rated],
             ratings=self.ratings[rated],
-            pairs=self.pairs[kept[self.pairs[:, 0]]],
+            pairs=self.pairs[compared],
+            annotators=self.annotators[compared],
         )
 
     @cached_property
@@ -125,7 +131,10 @@ def from_table(table: pd.DataFrame) -> Judgements:
         )
     # Each output counts once, with its mean rating.
     means = rated.groupby(["system", "input_id", "text_key", "facts_key"]).agg(
-        triples=("triples", "first"), text=("text", "first"), value=("value", "mean")
+        triples=("triples", "first"),
+        text=("text", "first"),
+        value=("value", "mean"),
+        annotator=("annotator", "first"),
     )
     compared = _judged(relative)
     comparisons = relative.groupby(
@@ -137,5 +146,5 @@ def from_table(table: pd.DataFrame) -> Judgements:
 
 
 def _judged(table: pd.DataFrame) -> list[Judged]:
-    columns = (table[name].tolist() for name in ("triples", "text", "value"))
-    return [Judged((triples, text), value) for triples, text, value in zip(*columns, strict=True)]
+    columns = (table[name].tolist() for name in ("triples", "text", "value", "annotator"))
+    return [Judged((triples, text), *given) for triples, text, *given in zip(*columns, strict=True)]

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import nnls
 
 from workbench.quality.features import Arrays, Blocks, has_words, learn_scaling, scaled
 from workbench.quality.judgements import Judgements
@@ -47,11 +46,15 @@ class _Learner:
 
 def fit(raw: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: int) -> Fitted:
     """Blends a ridge regression on each block, one on all of them, and two that see synthetic errors."""
+    from scipy.optimize import nnls
+
     scaling = learn_scaling(raw, judgements.judged)
     training = _Training(scaled(raw, scaling), judgements, synthetic, seed)
     names = tuple(training.blocks)
     plain = [*(_Learner((name,)) for name in names), _Learner(names)]
     augmented = [_Learner(names, real, True) for real in (True, False)] if training.has_synthetic else []
+    if judgements.annotators.any():
+        training.trust = trust(judgements, training.tune(_Learner(names))[1])
     tuned = {learner: training.tune(learner) for learner in [*plain, *augmented]}
 
     def blend(learners: list[_Learner]) -> tuple[dict[_Learner, float], Floats]:
@@ -83,6 +86,15 @@ def fit(raw: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: 
     return Fitted(model | {"lowest": np.array([min([scores.min(), *judgements.ratings])])}, bool(helps))
 
 
+def trust(judgements: Judgements, held_out: Floats) -> Floats:
+    """The weight of each annotator's preferences: how far beyond chance they agree with what the rest teaches."""
+    better, worse = judgements.pairs.T
+    agreed, annotators = np.sign(held_out[better] - held_out[worse]), judgements.annotators
+    # Everyone starts with 20 preferences, of which 15 agree.
+    beyond_chance = ((np.bincount(annotators, agreed) + 10) / (np.bincount(annotators) + 20)).clip(0.01)
+    return beyond_chance / beyond_chance[annotators].mean()
+
+
 class _Training:
     def __init__(
         self, blocks: Blocks, judgements: Judgements, synthetic: NDArray[np.intp], seed: int
@@ -92,6 +104,7 @@ class _Training:
         # Those made from an input that is held out here would give it away.
         self._synthetic = synthetic[self.folds[synthetic[:, 0]] >= 0]
         self.has_synthetic = len(self._synthetic) > 0
+        self.trust = np.ones(judgements.annotators.max(initial=0) + 1)
         self.mean, self.unit = judgements.scale
         self.targets = Targets.of(judgements, self.mean, self.unit)
 
@@ -103,7 +116,10 @@ class _Training:
         kept = self.folds != without_fold
         real = self._judgements.among(kept & learner.real)
         made = self._synthetic[kept[self._synthetic[:, 0]] & learner.synthetic]
-        return Targets.of(replace(real, pairs=np.concatenate([real.pairs, made])), self.mean, self.unit)
+        targets = Targets.of(replace(real, pairs=np.concatenate([real.pairs, made])), self.mean, self.unit)
+        return targets.weighted(
+            np.concatenate([np.ones(len(real.rated)), self.trust[real.annotators], np.ones(len(made))])
+        )
 
     def tune(self, learner: _Learner) -> tuple[float, Floats]:
         """The best penalty, and each item's score from the fit that left its input out."""

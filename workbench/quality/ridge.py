@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from workbench.quality.judgements import Judgements
 from workbench.scorer import Floats
@@ -25,6 +23,8 @@ class Targets:
 
     @classmethod
     def of(cls, judgements: Judgements, mean: float, spread: float) -> "Targets":
+        from scipy import sparse
+
         identity = sparse.eye_array(len(judgements.items), format="csr", dtype=np.float32)
         better, worse = judgements.pairs.T
         contrasts = sparse.vstack(
@@ -32,6 +32,10 @@ class Targets:
         )
         values = np.concatenate([(judgements.ratings - mean) / spread, np.ones(len(better))])
         return cls(contrasts, values.astype(np.float32))
+
+    def weighted(self, weights: Floats) -> "Targets":
+        roots = np.sqrt(weights, dtype=np.float32)
+        return Targets(self.contrasts.multiply(roots[:, None]).tocsr(), self.values * roots)
 
     def error(self, scores: Floats) -> float:
         return float(np.mean((self.contrasts @ scores - self.values) ** 2))
@@ -53,6 +57,8 @@ class Design:
         return sum(block @ own for block, own in parts) - self.means @ weights
 
     def fit(self, targets: Targets, penalty: float, start: Floats | None = None) -> Floats:
+        from scipy.sparse.linalg import LinearOperator, cg
+
         def pulled(residuals: Floats) -> Floats:
             on_items = residuals @ targets.contrasts
             return np.concatenate([on_items @ block for block in self._blocks]) - self.means * on_items.sum()

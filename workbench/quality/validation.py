@@ -49,7 +49,7 @@ def _measures(judgements: Judgements, scores: Floats) -> Iterator[_Measure]:
     if len(rated):
         yield "Pearson", rated, _moments(given, predicted), _correlation
         # A resample keeps the ranks that the ratings have in the whole.
-        ranks = (pd.Series(values).rank(pct=True).to_numpy(np.float64) for values in (given, predicted))
+        ranks = (np.asarray(pd.Series(values).rank(pct=True), np.float64) for values in (given, predicted))
         yield "Spearman", rated, _moments(*ranks), _correlation
         yield "MAE", rated, [np.abs(given - predicted)], mean_of(0)
         yield "RMSE", rated, [(given - predicted) ** 2], lambda sums: np.sqrt(mean_of(0)(sums))
