@@ -74,6 +74,7 @@ def test_offsets_survive_emoji_combining_marks_and_newlines(page, server, ds):
     page.mouse.down()
     page.mouse.move(last["x"] + last["width"] / 2, last["y"] + last["height"] / 2, steps=3)
     page.mouse.up()
+    expect(page.locator(".wb-selected").first).to_have_css("display", "inline")
     press(page, "4")
     page.locator(".wb-word", has_text="Norway").click()
     page.get_by_role("button", name="disfluency").click()

@@ -58,10 +58,11 @@ def _sample(context: Context) -> Sample | None:
     has_references = "reference-1" in dataset.built_in_systems and dataset.task == RDF_TO_TEXT
     with_reference = has_references and st.checkbox("Add the human reference as a system")
     query = {**context.query, "systems": [*context.systems, *(["reference-1"] if with_reference else [])]}
-    with st.container(horizontal=True):
-        n = st.number_input("How many", 1, value=min(60, len(dataset)))
-        query["seed"] = st.number_input("Seed", 0)
     try:
+        most = len(dataset.sample(1, [], **query).frame)
+        with st.container(horizontal=True):
+            n = st.number_input("How many", 1, value=min(60, most))
+            query["seed"] = st.number_input("Seed", 0)
         if kind == "Inputs":
             fields = [name for name in dataset.fields if name != "predicate"]
             by = st.multiselect(

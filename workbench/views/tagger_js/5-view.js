@@ -79,7 +79,7 @@ class Tagger extends Controls {
   facts() {
     if (!this.item.facts.length) return h("p.wb-muted", {}, "This input has no facts.");
     return h("ol.wb-facts", {}, this.item.facts.map(([subject, predicate, value], fact) => {
-      const classes = [fact === this.fact && "wb-chosen", this.tags.some((tag) => tag.fact === fact) && "wb-marked", this.item.flag?.findings.some((each) => each.fact === fact) && "wb-flagged"];
+      const classes = [fact === this.fact && "wb-selected", this.tags.some((tag) => tag.fact === fact) && "wb-marked", this.item.flag?.findings.some((each) => each.fact === fact) && "wb-flagged"];
       const onclick = () => this.act(() => (fact === this.fact ? (this.fact = null) : this.chooseFact(fact)));
       return h("li", { class: classes.filter(Boolean).join(" "), onclick }, h("span.wb-badge", {}, fact), h("span", {}, readable(subject), " ", h("span.wb-predicate", {}, predicate), " ", readable(value)));
     }));
@@ -90,7 +90,7 @@ class Tagger extends Controls {
     if (!text.trim()) return h("p.wb-judged.wb-muted", {}, "The output is empty.");
     const spans = (marks) => marks.filter((mark) => mark?.start != null);
     const layers = {
-      "wb-word": words, "wb-chosen": spans([this.span]), "wb-marked": spans(this.tags), "wb-current": spans([this.currentTag]),
+      "wb-word": words, "wb-selected": spans([this.span]), "wb-marked": spans(this.tags), "wb-current": spans([this.currentTag]),
       "wb-unsupported": spans(flag?.findings ?? []), "wb-theirs": spans(others.flatMap(({ marks }) => marks)),
     };
     const characters = Array.from(text);
