@@ -139,6 +139,12 @@ def test_a_table_of_tags_imports_once_even_after_its_system_changes(ds, cli, tmp
     assert ds.tags()["stale"].tolist() == [True, True]
 
 
+def test_the_table_of_tags_can_be_imported(judged, other):
+    assert other.add_tags(judged.tags()) == len(judged.tags())
+    columns = ["system", "input_id", "type", "fact", "start", "end", "annotator", "severity", "note", "stale"]
+    assert other.tags()[columns].equals(judged.tags()[columns])
+
+
 @pytest.mark.parametrize(
     ("span", "message"),
     [

@@ -127,3 +127,12 @@ def test_text_to_rdf_outputs_are_shown_with_their_input_text(wb):
     dataset.add_system("a", [[["Oslo", "country", "Sweden"]]])
     (item,) = dataset.tagger()._desk.items(range(1))
     assert item["source"] == "Oslo is in Norway." and "Sweden" in item["text"]
+
+
+def test_a_field_named_type_keeps_its_own_column(ds):
+    ds.add_fields([{"id": str(n), "type": f"type{n % 2}"} for n in range(24)])
+    ds.tag("a", "1", "omission")
+    assert ds.tag_rates("type").query("rate == 1")[["input_type", "type"]].values.tolist() == [
+        ["type1", "any-error"],
+        ["type1", "omission"],
+    ]

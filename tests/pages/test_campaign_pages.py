@@ -47,6 +47,7 @@ def test_two_browsers_complete_a_blind_campaign_at_once(wb, serve, new_page):
         press(pat, "y y y Enter")
         press(quinn, "n y y ArrowDown 1 Enter")
         if index == 2:
+            at_output(quinn, 3)
             quinn.reload()
     for page in (pat, quinn):
         expect(page.locator(".wb-over")).to_contain_text("All done, and saved")
@@ -94,7 +95,8 @@ def test_screening_sliders_and_importing(wb, serve, new_page, tmp_path):
     (tmp_path / "r.csv").write_text("system,input_id,quality\nsystem-one,1,3\nunpublished,1,4\n")
     page.locator("input[type=file]").set_input_files(tmp_path / "r.csv")
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.get_by_text("Added 2 new records.")).to_contain_text("lacks judged outputs of unpublished")
+    for message in ("Added 2 new records.", "lacks judged outputs of unpublished"):
+        expect(page.get_by_text(message)).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="JSON Lines").click()
     records = [json.loads(line) for line in download.value.path().read_text().splitlines()]

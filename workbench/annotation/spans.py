@@ -1,7 +1,7 @@
 """Error tags from other tools: one row for each tag, or one for each output with a list of its spans."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.errors import WorkbenchError
@@ -42,6 +42,11 @@ class Review:
 
 
 def read_reviews(table: Table, inputs: Sequence[Input], system: str | None) -> list[Review]:
+    if table.columns.keys() >= {"record", "change"}:
+        raise WorkbenchError(f"{table.source} is an export of judgements. Import it with import-judgements.")
+    if "input_id" in table.columns:
+        # An `id` beside it is the tag's own.
+        table = replace(table, named={"id": ["input_id"], **table.named})
     listed, typed = (_usual(table.columns, role) for role in ("spans", "type"))
     if not listed and not typed:
         raise WorkbenchError(f"{table.source} has no column `type` or `spans`. {table.list_columns()}")

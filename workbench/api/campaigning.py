@@ -99,7 +99,8 @@ class Campaigning(Sampling, Taxonomy):
 
 
 def _overlap(given: Any, size: int, annotators: int) -> int:
-    count = max(1, round(given * size)) if isinstance(given, float) and 0 < given <= 1 else given
+    is_share = isinstance(given, float) and 0 <= given <= 1
+    count = max(round(given * size), int(given > 0)) if is_share else given
     if not is_whole_number(count) or not 0 <= count <= size:
         raise WorkbenchError(
             f"The overlap is a share, or a number up to the sample's {size:,}; got {given!r}."

@@ -1,8 +1,7 @@
 """Error rates from tags, and how the flags stand against them."""
 
 import json
-from collections.abc import Iterator
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from workbench.annotation.measures import NO_SAMPLE
 from workbench.annotation.sampling import describe
 from workbench.annotation.work import FLAG_REVIEW, FLAGS, MAIN, TRAINING, Work, error_types
 from workbench.api.base import Names, Options, Selection, Where
-from workbench.api.judging import Judging, locate
+from workbench.api.judging import Judging, locate, sliced, with_fields
 from workbench.arguments import as_list
 from workbench.errors import WorkbenchError
 from workbench.faithfulness import STATISTICS
@@ -45,7 +44,7 @@ class ErrorRates(Judging):
             )
             for labels, own in sliced(selection, outputs, as_list(by))
         ]
-        columns = ["campaign", "system", *as_list(by), "type", "n", "rate", "low", "high", "basis"]
+        columns = with_fields(["campaign", "system"], by, ["type", "n", "rate", "low", "high", "basis"])
         table = pd.DataFrame(rows, columns=columns)
         selection.notes.extend([NO_SAMPLE] if (table["basis"] == "no sample").any() else [])
         return selection.finish(table)
@@ -177,23 +176,6 @@ class ErrorRates(Judging):
                     f"'{name}' is unfinished: {done:,} of {assigned:,} assignments are done."
                 )
         return selection, table[sampled | ~table["stale"]]
-
-
-def sliced(
-    selection: Selection, outputs: pd.DataFrame, by: list[str]
-) -> Iterator[tuple[tuple[Any, ...], pd.DataFrame]]:
-    """The outputs of each campaign, system, slice and measure, with those as labels."""
-    fields = selection.study.fields
-    slices = fields.crossed(by, selection.inputs)
-    order: dict[object, int] = {name: place for place, name in enumerate(selection.systems)}
-    groups = outputs.groupby(["campaign", "system"], sort=False)
-    for (campaign, system), own in sorted(
-        groups, key=lambda group: (group[0][0], order.get(group[0][1], len(order)))
-    ):
-        for values, members in slices:
-            part = own[own["position"].isin(members)] if by else own
-            for measure, cell in part.groupby("measure", sort=False):
-                yield (campaign, system, *values, measure), cell
 
 
 def _basis(work: Work, campaign: object) -> str:

@@ -1,6 +1,7 @@
 """What tags, ratings and campaigns share: what was judged, by whom, and which of it a filter keeps."""
 
 import getpass
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,28 @@ def author(annotator: str | None) -> str:
 def locate(selection: Selection, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Each judgement's row and position in the selection, or -1."""
     return pd.Index(selection.systems).get_indexer(pd.Index(table["system"])), table["position"].to_numpy()
+
+
+def sliced(
+    selection: Selection, outputs: pd.DataFrame, by: list[str]
+) -> Iterator[tuple[tuple[Any, ...], pd.DataFrame]]:
+    """The outputs of each campaign, system, slice and measure, with those as labels."""
+    fields = selection.study.fields
+    slices = fields.crossed(by, selection.inputs)
+    order: dict[object, int] = {name: place for place, name in enumerate(selection.systems)}
+    groups = outputs.groupby(["campaign", "system"], sort=False)
+    for (campaign, system), own in sorted(
+        groups, key=lambda group: (group[0][0], order.get(group[0][1], len(order)))
+    ):
+        for values, members in slices:
+            part = own[own["position"].isin(members)] if by else own
+            for measure, cell in part.groupby("measure", sort=False):
+                yield (campaign, system, *values, measure), cell
+
+
+def with_fields(before: list[str], by: Names, after: list[str]) -> list[str]:
+    """A table's columns. A field named as one of the others, such as `type`, becomes `input_type`."""
+    return [*before, *(f"input_{name}" if name in before + after else name for name in as_list(by)), *after]
 
 
 class Judging(Filtering):

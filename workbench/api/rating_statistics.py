@@ -9,7 +9,8 @@ from workbench.analysis.weighted import sample_mean, sample_rate
 from workbench.annotation.measures import RATES
 from workbench.annotation.work import OUTPUT, final
 from workbench.api.base import Names, Options, Selection, Where, resampling
-from workbench.api.error_rates import ErrorRates, sliced
+from workbench.api.error_rates import ErrorRates
+from workbench.api.judging import sliced, with_fields
 from workbench.arguments import as_list
 from workbench.errors import unknown
 
@@ -48,7 +49,7 @@ class RatingStatistics(ErrorRates):
             selection.notes.append(
                 "The systems were not all rated on the same inputs: each has all of its own here."
             )
-        columns = ["system", *as_list(by), "criterion", "n", "ratings", "mean", "low", "high"]
+        columns = with_fields(["system"], by, ["criterion", "n", "ratings", "mean", "low", "high"])
         return selection.finish(pd.DataFrame(rows, columns=columns))
 
     def anova(
@@ -89,7 +90,9 @@ class RatingStatistics(ErrorRates):
             for criterion, test in tests.items()
             for group, letters in zip(test.groups.itertuples(), test.letters(), strict=True)
         ]
-        return selection.finish(pd.DataFrame(rows, columns=["criterion", factor, "n", "mean", "sd", "group"]))
+        return selection.finish(
+            pd.DataFrame(rows, columns=with_fields(["criterion"], factor, ["n", "mean", "sd", "group"]))
+        )
 
     def tukey_pairs(
         self,

@@ -34,7 +34,7 @@ def means(context: Context) -> None:
     if table.empty:
         display.notice("No output here is rated on this criterion.", "info")
         return
-    metric, by = dataset.metric(criterion), [field] if field else []
+    metric, by = dataset.metric(criterion), [str(table.columns[1])] if field else []
     scores = as_scores(
         table, "mean", by, metric.label, higher_is_better=metric.higher_is_better, decimals=metric.decimals
     )
@@ -49,7 +49,7 @@ def means(context: Context) -> None:
     show_table("mean-ratings", table, caption, figure)
     if clicked is not None:
         row = scores.iloc[clicked]
-        display.follow(context.links.examples(row["system"], criterion, {name: row[name] for name in by}))
+        display.follow(context.links.examples(row["system"], criterion, {field: row[by[0]]} if field else {}))
 
 
 def tests(context: Context) -> None:

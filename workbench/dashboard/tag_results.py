@@ -36,7 +36,8 @@ def error_rates(context: Context) -> None:
     if (table["basis"] == "no sample").any():
         display.notice(NO_SAMPLE)
     drawn = table[table["type"] == kind] if field else table
-    by = [field or "type"]
+    # The field's column, or else the type's.
+    by = [str(table.columns[2])]
     scores = largest_slices(as_scores(drawn, "rate", by, "Share of outputs", higher_is_better=False), by)
     figure = plots.heat_map(scores)
     clicked = display.plotly_chart(figure, "tag-rates")
@@ -45,7 +46,7 @@ def error_rates(context: Context) -> None:
     if clicked is not None:
         row = scores.iloc[clicked]
         name = kind or row["type"]
-        where = {"tag": "any" if name == ANY_ERROR else name, **({field: row[field]} if field else {})}
+        where = {"tag": "any" if name == ANY_ERROR else name, **({field: row[by[0]]} if field else {})}
         display.follow(context.links.address("compare", where, focus=row["system"], system=row["system"]))
 
 

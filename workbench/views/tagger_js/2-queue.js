@@ -7,7 +7,7 @@ class Queue {
     const listening = { signal: this.stop.signal, capture: true };
     (scope === "page" ? window : root).addEventListener("keydown", (event) => this.onKey(event), listening);
     window.addEventListener("mouseup", (event) => this.onMouseUp(event), listening);
-    window.addEventListener("beforeunload", (event) => this.outbox.volatile && this.outbox.waiting.length && event.preventDefault(), listening);
+    window.addEventListener("beforeunload", (event) => (this.typed.length || (this.outbox.volatile && this.outbox.waiting.length)) && event.preventDefault(), listening);
     this.open();
   }
 

@@ -131,6 +131,7 @@ class Controls extends Editor {
     if (event.repeat && !/Arrow|^[jkhlHL]$/.test(key)) return;
     if (this.isReady() && !this.typed.length) this.press(key);
     else this.typed.push(key);
+    this.drawStatus();
   }
 
   onNoteKey(event, input) {

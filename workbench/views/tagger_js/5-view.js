@@ -17,7 +17,9 @@ class Tagger extends Controls {
   }
 
   drawStatus() {
-    const { waiting, problem } = this.outbox;
+    const { problem } = this.outbox;
+    // Keys typed ahead of their output are unsaved work too.
+    const waiting = [...this.outbox.waiting, ...this.typed];
     this.root.dataset.pending = waiting.length;
     this.status.className = `wb-saving wb-chip ${problem ? "wb-bad" : waiting.length ? "wb-doubt" : "wb-good"}`;
     this.status.textContent = waiting.length ? `${waiting.length} not saved yet${problem ? `. ${problem} Trying again…` : "…"}` : "✓ Saved";
