@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -59,6 +60,13 @@ def keys(dataset: Dataset, server: Server) -> None:
     assert (dataset.tags()["annotator"] == "typist").sum() == 80
 
 
+def score(dataset: str, store: Path) -> None:
+    """One run is over in seconds, so there is one for each of several settings."""
+    for case, tokeniser in product([[], ["--lowercase"]], ["13a", "intl", "char", "none"]):
+        command = ["scores", dataset, "--store", store, "--tokenize", tokeniser, *case]
+        subprocess.run([sys.executable, "-m", "workbench", *command], capture_output=True, check=True)
+
+
 def crowd(dataset: Dataset, server: Server, store: Path, pause: float) -> None:
     names = [f"annotator {number}" for number in range(10)]
     links = dataset.create_campaign("crowd", dataset.sample(160), names).links(server.url())["link"]
@@ -70,7 +78,7 @@ def crowd(dataset: Dataset, server: Server, store: Path, pause: float) -> None:
 
     def annotate(number: int) -> dict[str, float]:
         draw, waits = random.Random(number), {}
-        while time.sleep(draw.uniform(0, 2 * pause)) or scoring.poll() is None:
+        while time.sleep(draw.uniform(0, 2 * pause)) or not scoring.done():
             event, start = mark(len(waits) % 160, "error", type="omission", fact=0), time.perf_counter()
             assert ask(links[number], op="save", events=[event]) == {"refused": {}}
             waits[event["mark"]["id"]] = 1000 * (time.perf_counter() - start)
@@ -78,11 +86,10 @@ def crowd(dataset: Dataset, server: Server, store: Path, pause: float) -> None:
 
     for link in links:
         ask(link, op="open")
-    command = [sys.executable, "-m", "workbench", "scores", dataset.name, "--store", store]
-    scoring = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    with ThreadPoolExecutor(10) as pool:
+    with ThreadPoolExecutor(11) as pool:
+        scoring = pool.submit(score, dataset.name, store)
         waits = {tag: wait for own in pool.map(annotate, range(10)) for tag, wait in own.items()}
-    assert scoring.returncode == 0
+    scoring.result()
     report("Saving during a scoring run", list(waits.values()), 300)
     stored = dataset.tags().query("campaign == 'crowd'")["id"]
     print(

@@ -133,8 +133,8 @@ class FlagDesk(OpenDesk):
         study = self.work().study
         entries = self.queue.iloc[[item["index"] for item in items]]
         rows, systems = pd.factorize(entries["system"])
-        positions = entries["input_id"].map(study.positions).to_numpy(dtype=int)
-        details = study.details(self._method, list(systems), rows.astype(np.intp), positions)
+        positions = np.array([study.position(each) for each in entries["input_id"]], dtype=np.intp)
+        details = study.details(self._method, list(systems), rows, positions)
         for item, flag, score, detail in zip(items, entries["flag"], entries["score"], details, strict=True):
             # With no detail, the output has been replaced since the queue was made.
             findings = _findings(Judgement.from_json(detail), flag, error_types(study)) if detail else []

@@ -34,7 +34,8 @@ class ErrorRates(Judging):
         A campaign's outputs are weighted by how they were drawn. Casual tagging is `no sample`.
         """
         work = self._work()
-        selection, outputs = self._judged_outputs(work, work.verdicts, campaign, where, systems, options)
+        selection, counted = self._counted(work, work.verdicts, campaign, where, systems, options)
+        outputs = work.per_output(counted)
         rows = [
             (
                 *labels,
@@ -61,7 +62,8 @@ class ErrorRates(Judging):
         The review queue shows only raised flags, so it gives a precision and no recall.
         """
         work = self._work()
-        selection, outputs = self._judged_outputs(work, _flag_truths(work), campaign, where, systems, options)
+        selection, counted = self._counted(work, _flag_truths(work), campaign, where, systems, options)
+        outputs = work.per_output(counted)
         outputs = outputs[~outputs["stale"]]
         wanted = np.zeros_like(selection.outputs)
         wanted[locate(selection, outputs)] = True
@@ -70,9 +72,9 @@ class ErrorRates(Judging):
         for (name, flag), own in outputs.groupby(["campaign", "measure"], sort=False):
             own = own.assign(raised=raised[str(flag)][locate(selection, own)]).dropna(subset="raised")
             trials = {"precision": own["raised"], **({} if name == FLAG_REVIEW else {"recall": own["score"]})}
-            for measure, counted in trials.items() if len(own) else ():
-                estimate = _clustered_share(own["raised"] * own["score"], counted, own)
-                rows.append((name, flag, measure, int((counted > 0).sum()), *estimate, _basis(work, name)))
+            for measure, tried in trials.items() if len(own) else ():
+                estimate = _clustered_share(own["raised"] * own["score"], tried, own)
+                rows.append((name, flag, measure, int((tried > 0).sum()), *estimate, _basis(work, name)))
         table = pd.DataFrame(
             rows, columns=["campaign", "flag", "measure", "n", "value", "low", "high", "basis"]
         )
@@ -87,7 +89,8 @@ class ErrorRates(Judging):
         system, flag, n, outputs, flag_rate, sample_rate, sample_low, sample_high, rate, low, high.
         """
         work = self._work()
-        selection, outputs = self._judged_outputs(work, _flag_truths(work), campaign, where, systems, options)
+        selection, counted = self._counted(work, _flag_truths(work), campaign, where, systems, options)
+        outputs = work.per_output(counted)
         if not work.is_sample(campaign):
             raise WorkbenchError(
                 f"'{campaign}' is no sample, so it cannot correct the flags. Draw one for a campaign."
@@ -127,19 +130,6 @@ class ErrorRates(Judging):
         return {
             flag: np.array([values[:, STATISTICS.index(flag)] for values in statistics]) for flag in FLAGS
         }
-
-    def _judged_outputs(
-        self,
-        work: Work,
-        judgements: pd.DataFrame,
-        campaign: str | None,
-        where: Where,
-        systems: Names,
-        options: Options,
-    ) -> tuple[Selection, pd.DataFrame]:
-        """`per_output` of the judgements that count."""
-        selection, table = self._counted(work, judgements, campaign, where, systems, options)
-        return selection, work.per_output(table)
 
     def _counted(
         self,
