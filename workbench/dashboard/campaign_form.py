@@ -111,18 +111,20 @@ def _rows(key: str, columns: dict[str, tuple[str, Any]]) -> list[dict[Any, Any]]
     empty = pd.DataFrame({name: pd.Series(dtype=kind) for name, (kind, _) in columns.items()})
     config = {name: settings for name, (_, settings) in columns.items()}
     edited = st.data_editor(
-        empty, key=form_key(key), num_rows="dynamic", hide_index=True, column_config=config
+        empty, key=form_key(key), num_rows="dynamic", hide_index=True, column_config=config, placeholder=""
     )
-    return [
+    rows = [
         {name: cell for name, cell in row.items() if pd.notna(cell) and cell != ""}
         for row in edited.to_dict("records")
     ]
+    # A row that was added and left alone holds only defaults.
+    return [row for row in rows if row.keys() - {"kind", "before_data"}]
 
 
 def _own_criteria() -> list[dict[Any, Any]]:
     config = st.column_config
     columns = {
-        "name": ("str", config.TextColumn("Name", required=True)),
+        "name": ("str", config.TextColumn("Name")),
         "question": ("str", config.TextColumn("Question", width="large")),
         "kind": ("str", config.SelectboxColumn("Kind", options=list(RANGES), default="scale")),
         "low": ("float", config.NumberColumn("From", step=1)),
@@ -136,8 +138,8 @@ def _own_criteria() -> list[dict[Any, Any]]:
 def _screening() -> list[dict[Any, Any]]:
     config = st.column_config
     columns = {
-        "question": ("str", config.TextColumn("Question", width="large", required=True)),
-        "options": ("str", config.TextColumn("Options, with ; between", required=True)),
+        "question": ("str", config.TextColumn("Question", width="large")),
+        "options": ("str", config.TextColumn("Options, with ; between")),
         "answer": ("str", config.TextColumn("Answer needed to take part")),
     }
     return [

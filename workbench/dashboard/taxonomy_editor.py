@@ -21,6 +21,7 @@ def taxonomy_editor(dataset: Dataset) -> None:
         key=f"taxonomy-{dataset.name}-{hash(types.drop(columns='tags').to_json())}",
         num_rows="dynamic",
         hide_index=True,
+        placeholder="",
         disabled=["tags"],
         column_config={
             "was": None,
