@@ -27,7 +27,7 @@ def walk(page, serve, wb, name, system, *command):
     page.get_by_role("button", name=f"Flag {weakest['n']} outputs").click()
     expect(page.locator(".wb-output")).not_to_contain_text("not flagged yet", timeout=180_000)
     expect(page.get_by_role("button", name=re.compile("^Flag |^Cancel"))).to_have_count(0, timeout=180_000)
-    assert dataset.progress("omission-rate") == (weakest["n"], len(dataset) * len(dataset.systems))
+    assert dataset.progress("omission-rate", systems=[system]) == (weakest["n"], len(dataset))
 
     input_id = page.locator(".wb-example").get_attribute("data-input")
     page.get_by_role("link", name="Tag", exact=True).click()
