@@ -16,7 +16,7 @@ from workbench.records import Case, Input
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import flags_data
 
-# Chosen by reading flagged texts of the `fit` halves; see docs/flags.md.
+# Chosen on the `fit` halves, where F1 changes little between shifts of -1 and 1.
 SHIFTS = {"en": (0.5, 0.0), "ru": (0.0, 0.0)}
 
 

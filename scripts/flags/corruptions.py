@@ -16,11 +16,13 @@ class Corrupter(Inventor):
     def sample(self, correct: Correct) -> Sample:
         sample = vary(Sample(correct), self.pool)
         edits = {
-            self.add_fact: 26,
+            self.add_fact: 22,
+            self.add_relation: 7,
+            self.unname_subject: 5,
             self.drop_sentence: 7,
             self.remove_fact: 17,
             self.change_value: 10,
-            self.change_predicate: 20,
+            self.change_predicate: 18,
             self.misname_object: 8,
             self.misname_subject: 8,
             self.exchange_names: 9,
@@ -54,6 +56,41 @@ class Corrupter(Inventor):
             return False
         sample.triples.append(triple)
         sample.statuses.append("omitted")
+        return True
+
+    def add_relation(self, sample: Sample, fact: int) -> bool:
+        """A further fact between things that the text names, so that finding the names does not settle it."""
+        subject, predicate, object_ = sample.triples[fact]
+        kin = [t for _, _, o in self.pool.using.get(predicate, ()) for t in self.pool.naming[o]]
+        other = self.random.choice(kin or self.pool.triples)[1]
+        if self.random.random() < 0.4:
+            subject, other = self.random.choice(sample.entities()), predicate
+        is_implied = PLACES.search(predicate_words(other)) and sample.triples[fact][0] != subject
+        is_known = any(
+            s == subject and overlap(o, object_) and are_alike(p, other) for s, p, o in sample.triples
+        )
+        if (
+            is_implied
+            or is_known
+            or not is_name(subject)
+            or not is_name(object_)
+            or overlap(subject, object_)
+        ):
+            return False
+        if SYMMETRIC.search(predicate_words(other)):
+            return False
+        sample.triples.append((subject, other, object_))
+        sample.statuses.append("omitted")
+        return True
+
+    def unname_subject(self, sample: Sample, fact: int) -> bool:
+        """The text never says whom it is about."""
+        subject = sample.triples[fact][0]
+        spans = sample.spans_of(subject)
+        if sample.lang != "en" or not sample.is_clean() or len(spans) != 1 or spans[0][0] > 0:
+            return False
+        sample.replace(spans[0], self.random.choice(["It", "It", "He", "They", "<unk>"]), UNKNOWN)
+        sample.statuses = ["omitted" if subject in triple else "said" for triple in sample.triples]
         return True
 
     def drop_sentence(self, sample: Sample, fact: int) -> bool:

@@ -23,7 +23,9 @@ class Pool:
         self.about: dict[str, list[Triple]] = defaultdict(list)
         self.using: dict[str, list[Triple]] = defaultdict(list)
         self.texts_about: dict[tuple[str, str], list[Correct]] = defaultdict(list)
+        self.naming: dict[str, list[Triple]] = defaultdict(list)
         for triple in self.triples:
+            self.naming[triple[2]].append(triple)
             self.about[triple[0]].append(triple)
             self.using[triple[1]].append(triple)
         self.sentences: dict[str, list[Correct]] = defaultdict(list)

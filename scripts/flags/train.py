@@ -12,22 +12,24 @@ from pathlib import Path
 import torch
 from corruptions import Corrupter
 from pool import Pool
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from samples import INTRINSIC, SUPPORTED, UNKNOWN, Correct, Sample
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from workbench.faithfulness import nli, verbalise
+from workbench.faithfulness import verbalise
 from workbench.faithfulness.alignment import Alignment
+from workbench.faithfulness.default import BASE_MODELS, WEIGHTS
 from workbench.faithfulness.encoding import Encoded, Encoder
 from workbench.faithfulness.network import Network
-from workbench.faithfulness.values import predicate_words
+from workbench.faithfulness.values import predicate_words, read_value
 from workbench.readers import read_dataset
 from workbench.records import Triple
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import flags_data
 
-BATCH = 12
+STEPS = {"english": 1600, "multilingual": 200}
+SEED, RATE, BATCH = 0, 2e-3, 12
 LONGEST = 230
 Batch = list[tuple[Sample, Encoded]]
 
@@ -36,7 +38,7 @@ def sources(multilingual: bool) -> list[tuple[list[Correct], float]]:
     """Correct texts, and how often to draw from each source. No input that has labels is among them."""
     labelled = [*flags_data.fact_labels(), *flags_data.ratings("en"), *flags_data.ratings("ru")]
     # By subjects and objects, since WebNLG's releases name predicates differently.
-    reserved = {_links(example.triples) for example in labelled}
+    reserved = {_links(example.triples) for example in [*labelled, *flags_data.e2e_checks()]}
 
     def webnlg(path: str, lang: str) -> list[Correct]:
         inputs = read_dataset(flags_data.DATA / path, lang=lang).inputs
@@ -50,11 +52,13 @@ def sources(multilingual: bool) -> list[tuple[list[Correct], float]]:
             (webnlg("webnlg2023/ga/dev.xml", "ga"), 15),
             (english, 20),
         ]
-    restaurants, tables = [], []
+    restaurants, tables, older = [], [], []
     for entry in json.loads((flags_data.DATA / "dart/dev.json").read_text(encoding="utf-8")):
         triples = tuple(map(tuple, entry["tripleset"]))
-        for note in entry["annotations"]:
-            if note["source"] == "e2e":
+        for note in entry["annotations"] if _links(triples) not in reserved else ():
+            if note["source"] == "webnlg":
+                older.append(Correct(triples, note["text"]))
+            elif note["source"] == "e2e":
                 restaurants.append(Correct(triples, note["text"]))
             elif note["source"].startswith("Wiki") and "[" not in "".join(map("".join, triples)):
                 tables.append(Correct(triples, note["text"]))
@@ -62,16 +66,22 @@ def sources(multilingual: bool) -> list[tuple[list[Correct], float]]:
         Correct((tuple(part.strip() for part in re.split(r"<\w+>", entry["in"])[1:]),), entry["out"])
         for entry in json.loads((flags_data.DATA / "rel2text/test.json").read_text(encoding="utf-8"))["data"]
     ]
-    return [(english, 79), (restaurants, 8), (tables, 4), (relations, 9)]
+    return [(english, 62), (older, 16), (restaurants, 7), (tables, 4), (relations, 11)]
 
 
 def _links(triples: tuple[Triple, ...]) -> frozenset[tuple[str, str]]:
-    return frozenset((subject, object_) for subject, _, object_ in triples)
+    return frozenset((read_value(subject).name, read_value(object_).name) for subject, _, object_ in triples)
+
+
+def _has_its_numbers(correct: Correct) -> bool:
+    """Some references are faulty themselves. One that lacks a number or a date of its facts surely is."""
+    candidates = Alignment(correct.triples, correct.text).candidates
+    return all(found for value, found in candidates.items() if value.number is not None or value.date)
 
 
 def batches(corpora: list[tuple[list[Correct], float]], encoder: Encoder, seed: int) -> Iterator[Batch]:
     chance = random.Random(seed)
-    corrupters = [Corrupter(Pool(corpus, seed)) for corpus, _ in corpora]
+    corrupters = [Corrupter(Pool(list(filter(_has_its_numbers, corpus)), seed)) for corpus, _ in corpora]
     while True:
         pool = []
         for corrupter in chance.choices(corrupters, [share for _, share in corpora], k=BATCH * 12):
@@ -128,38 +138,35 @@ def losses(sample: Sample, facts: torch.Tensor, words: torch.Tensor) -> torch.Te
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("adapter", choices=["english", "multilingual"])
-    parser.add_argument("--steps", type=int, required=True)
-    parser.add_argument("--rate", type=float, default=2e-3)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--start", type=Path, help="weights to go on from")
-    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("adapter", choices=list(STEPS))
+    parser.add_argument("--out", type=Path, help="default: the shipped weights")
     options = parser.parse_args()
+    steps, out = STEPS[options.adapter], options.out or WEIGHTS / f"{options.adapter}.safetensors"
 
-    torch.manual_seed(options.seed)
-    multilingual = options.adapter == "multilingual"
-    model = nli.MULTILINGUAL if multilingual else nli.DEBERTA_XSMALL
-    tokenizer, pretrained = model.load("AutoModelForSequenceClassification")
+    torch.manual_seed(SEED)
+    tokenizer, pretrained = BASE_MODELS[options.adapter].load("AutoModelForSequenceClassification")
     network = Network(pretrained.cpu())
     with torch.no_grad():
         network.fact_head.weight *= 0.1
         network.word_head.weight *= 0.1
         network.fact_head.bias[0], network.word_head.bias[0] = -1, -3
-    if options.start:
-        network.load_state_dict(load_file(options.start), strict=False)
+    for weights in network.parameters():
+        if not weights.requires_grad and weights.dim() == 2:
+            # Converted once, and not by autocast at every step.
+            weights.data = weights.data.bfloat16()
     learnt = network.learnt()
+    paces = {"head": 0.25, "marks": 2, "link_bias": 20}
     groups = [
-        {"params": [weights for name, weights in learnt.items() if "head" not in name and name != "marks"]},
-        {"params": [weights for name, weights in learnt.items() if "head" in name], "lr": options.rate / 4},
-        {"params": [network.marks], "lr": options.rate * 2},
+        {"params": [weights], "lr": RATE * next((paces[part] for part in paces if part in name), 1)}
+        for name, weights in learnt.items()
     ]
-    optimiser = torch.optim.AdamW(groups, lr=options.rate, betas=(0.9, 0.98), fused=True)
+    optimiser = torch.optim.AdamW(groups, lr=RATE, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 30, 1, 1.5 * (1 - step / options.steps))
+        optimiser, lambda step: min((step + 1) / 30, 1, 1.5 * (1 - step / steps))
     )
     recent = []
-    stream = batches(sources(multilingual), Encoder(tokenizer), options.seed)
-    for step, batch in zip(range(1, options.steps + 1), stream, strict=False):
+    stream = batches(sources(options.adapter == "multilingual"), Encoder(tokenizer), SEED)
+    for step, batch in zip(range(1, steps + 1), stream, strict=False):
         with torch.autocast("cpu", torch.bfloat16):
             results = network([encoded for _, encoded in batch])
         loss = (
@@ -171,14 +178,14 @@ def main() -> None:
         schedule.step()
         optimiser.zero_grad()
         recent.append(loss.detach())
-        if step % 50 == 0 or step == options.steps:
+        if step % 50 == 0 or step == steps:
             print(
                 step,
                 f"{time.process_time():.0f} s",
                 torch.stack(recent[-50:]).mean(0).numpy().round(3),
                 flush=True,
             )
-            save_file({name: weights.detach().half() for name, weights in learnt.items()}, options.out)
+            save_file({name: weights.detach().half() for name, weights in learnt.items()}, out)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pool import Pool, is_name
 from samples import SUPPORTED, Sample
 
 from workbench.faithfulness import verbalise
+from workbench.faithfulness.lexicon import STOP_WORDS
 from workbench.faithfulness.values import predicate_words, read_value
 
 
@@ -13,7 +14,7 @@ def vary(sample: Sample, pool: Pool) -> Sample:
     chance = pool.random.random
     if chance() < 0.12:
         _lengthen(sample, pool)
-    if chance() < 0.08:
+    if chance() < 0.1:
         _restate(sample, pool.random)
     if chance() < 0.08 and sample.lang == "en":
         sample.insert_sentence(pool.state(pool.random.choice(sample.triples)), SUPPORTED, pool.random)
@@ -49,11 +50,14 @@ def _restate(sample: Sample, chance: random.Random) -> None:
     templates = {
         predicate: form.format(predicate_words(predicate))
         for _, predicate, object_ in sample.triples
-        if read_value(object_).answer is None
-        and (form.startswith("<s> ") or " of <s> is" in verbalise(("<s>", predicate, object_)))
+        if form and read_value(object_).answer is None and (form.startswith("<s> ") or _is_noun(predicate))
     }
     qualified = chance.random() < 0.5
     sample.rewrite(" ".join(verbalise(triple, templates, qualified=qualified) for triple in sample.triples))
+
+
+def _is_noun(predicate: str) -> bool:
+    return set(predicate_words(predicate).split()).isdisjoint(STOP_WORDS)
 
 
 def _rename(sample: Sample, pool: Pool) -> None:

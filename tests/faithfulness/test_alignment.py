@@ -25,6 +25,7 @@ def said(triples, text):
         ("1961-03-09", "March 9th, 1961"),
         ("1961-03-09", "09/03/1961"),
         ("Tromsø", "tromso"),
+        ("Holt_&_Lie", "holt &amp; lie"),
         ("United_States", "U.S"),
         ("Tern_(yacht)", "TERN"),
         ("Moskva", "Москва"),

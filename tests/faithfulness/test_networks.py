@@ -4,6 +4,7 @@ import pytest
 
 from workbench.faithfulness import nli
 from workbench.faithfulness.encoding import Encoded
+from workbench.faithfulness.marks import Mark, Match, Role
 from workbench.faithfulness.published import DusekKasner
 from workbench.records import Case, Input
 
@@ -27,7 +28,7 @@ def test_the_network_is_deberta_and_merging_changes_nothing(pretrained):
     rows = [
         tokenizer(text)["input_ids"] for text in ("Oslo is a city.", "Mira sails to Bergen in 1961. " * 20)
     ]
-    batch = [Encoded(row, [0] * len(row), [], []) for row in rows]
+    batch = [Encoded(row, [Mark(Match.ABSENT, Role.PROSE, link="x")] * len(row), [], []) for row in rows]
     with torch.no_grad():
         for row, states in zip(rows, network.states(batch), strict=True):
             expected = model.deberta(torch.tensor([row], device=model.device)).last_hidden_state[0]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 from workbench.errors import WorkbenchError
-from workbench.faithfulness import nli
 from workbench.faithfulness.alignment import align
 from workbench.faithfulness.default import Default
 from workbench.faithfulness.judgement import STATISTICS, FactVerdict, Judgement, Method, Span, UnsupportedSpan
@@ -36,11 +35,7 @@ def get_method(
     """A flagging method. Its models load on the first `judge`."""
     language = re.split("[-_]", lang.strip().lower())[0]
     if name == "default":
-        return (
-            Default(language, templates)
-            if language == "en"
-            else DusekKasner(language, templates, nli.MULTILINGUAL)
-        )
+        return Default(language, templates)
     if name == "dusek-kasner":
         return DusekKasner(language, templates)
     raise WorkbenchError(f"There is no flagging method {name!r}. Choose from: {', '.join(METHODS)}.")

@@ -11,13 +11,8 @@ from typing import Any
 
 from workbench.faithfulness.alignment import Alignment
 from workbench.faithfulness.lexicon import SCALES
-from workbench.faithfulness.mentions import terms_of
-from workbench.faithfulness.words import Word, likeness, split_words
-
-# A token is punctuation, or in a word that the other side lacks, resembles or has. Then the same for the text.
-_PUNCTUATION, _ABSENT, _SIMILAR, _PRESENT = range(4)
-_TEXT_SIDE = 4
-MARKS = 8
+from workbench.faithfulness.marks import Mark, Marker, Match, Role
+from workbench.faithfulness.words import Word, split_words, unescaped
 
 # No run of punctuation needs more characters than this to be judged.
 _LONGEST = 60
@@ -27,7 +22,7 @@ _QUOTES = str.maketrans({"’": "'", "‘": "'", "`": "'", "“": '"', "”": '"
 @dataclass(frozen=True)
 class Encoded:
     tokens: list[int]
-    marks: list[int]
+    marks: list[Mark]
     # The tokens of each fact, and the first token of each word.
     facts: list[range]
     words: list[int]
@@ -44,47 +39,31 @@ class Encoder:
         self, alignment: Alignment, sentences: Sequence[str], facts: Sequence[int], words: Sequence[int]
     ) -> Encoded:
         """Some of the facts, given as `sentences`, and the words at some of the text's positions."""
-        tokens, marks, fact_tokens = [self._start], [_PUNCTUATION], []
-        text_keys = frozenset(alignment.words[position].key for position in words)
-        fact_keys: set[str] = set()
-        matched: dict[int, float] = {}
-        shown = set(words)
+        marker, blank = Marker(alignment, words), Mark(Match.PUNCTUATION, Role.WORDING)
+        tokens, marks, fact_tokens = [self._start], [blank], []
         for number in facts:
-            fact, sentence = alignment.facts[number], sentences[number]
-            found: dict[str, float] = {}
-            for value in (fact.subject, fact.object):
-                # Only the aligner knows that `2,777` is 2777, or `USA` the United States.
-                for mention in alignment.candidates.get(value, ()):
-                    if mention.coverage >= 0.8 and mention.words[0] in shown and mention.respelt:
-                        matched.update(dict.fromkeys(mention.words, mention.coverage))
-                        found.update(dict.fromkeys(terms_of(value.core), mention.coverage))
+            sentence = sentences[number]
             own = split_words(sentence)
-            fact_keys.update(word.key for word in own)
-            scores = [max(found.get(word.key, 0), _best(word.key, text_keys)) for word in own]
-            ids, own_marks, _ = self._tokenise(sentence, own, range(len(own)), scores, {})
+            ids, extents = self._tokenise(sentence, own, range(len(own)), {})
             fact_tokens.append(range(len(tokens), len(tokens) + len(ids)))
             tokens += ids
-            marks += own_marks
-        keys = frozenset(fact_keys)
-        scores = [max(matched.get(n, 0), _best(alignment.words[n].key, keys)) for n in words]
-        spellings = _number_spellings(alignment, shown)
-        ids, own_marks, firsts = self._tokenise(alignment.text, alignment.words, words, scores, spellings)
+            marks += _spread(
+                marker.mark_fact(alignment.facts[number], sentence, own), extents, blank, len(ids)
+            )
+        spellings = _number_spellings(alignment, set(words))
+        ids, extents = self._tokenise(alignment.text, alignment.words, words, spellings)
+        text_marks = _spread(marker.mark_text(), extents, Mark(Match.PUNCTUATION, Role.PROSE), len(ids))
         return Encoded(
             [*tokens, self._separator, *ids, self._separator],
-            [*marks, _PUNCTUATION, *(mark + _TEXT_SIDE for mark in own_marks), _PUNCTUATION],
+            [*marks, blank, *text_marks, blank],
             fact_tokens,
-            [len(tokens) + 1 + first for first in firsts],
+            [len(tokens) + 1 + extent.start for extent in extents],
         )
 
     def _tokenise(
-        self,
-        text: str,
-        words: Sequence[Word],
-        positions: Sequence[int],
-        scores: Sequence[float],
-        spellings: Mapping[int, str],
-    ) -> tuple[list[int], list[int], list[int]]:
-        """The tokens, their marks, and each word's first token."""
+        self, text: str, words: Sequence[Word], positions: Sequence[int], spellings: Mapping[int, str]
+    ) -> tuple[list[int], list[range]]:
+        """The tokens, and which of them are each word's."""
         plain = ""
         starts: list[int] = []
         ends = []
@@ -95,16 +74,21 @@ class Encoder:
             plain += unicodedata.normalize("NFC", spelling).lower()
             ends.append(len(plain))
             if spellings.get(position + 1) != "":
-                gap = text[word.end : after.start if after else None]
+                gap = unescaped(text[word.end : after.start if after else None])
                 plain += _tidy(gap, _joins(word, after, gap))
         encoding = self._backend.encode(plain.strip() or ".", add_special_tokens=False)
         token_ends = [end for _, end in encoding.offsets]
-        marks = [_PUNCTUATION] * len(token_ends)
-        firsts = [min(bisect_right(token_ends, start), len(marks) - 1) for start in starts]
-        for first, end, score in zip(firsts, ends, scores, strict=True):
-            stop = max(first + 1, bisect_right(token_ends, end))
-            marks[first:stop] = [_PRESENT if score > 0.9 else _SIMILAR if score else _ABSENT] * (stop - first)
-        return encoding.ids, marks, firsts
+        firsts = [min(bisect_right(token_ends, start), len(token_ends) - 1) for start in starts]
+        return encoding.ids, [
+            range(first, max(first + 1, bisect_right(token_ends, end)))
+            for first, end in zip(firsts, ends, strict=True)
+        ]
+
+
+def _spread(marks: Sequence[Mark], extents: Sequence[range], blank: Mark, length: int) -> list[Mark]:
+    """From one mark for each word to one for each token."""
+    by_token = {token: mark for mark, extent in zip(marks, extents, strict=True) for token in extent}
+    return [by_token.get(token, blank) for token in range(length)]
 
 
 def _number_spellings(alignment: Alignment, shown: set[int]) -> dict[int, str]:
@@ -125,10 +109,6 @@ def _number_spellings(alignment: Alignment, shown: set[int]) -> dict[int, str]:
         if own and shown.issuperset(own) and spellings.keys().isdisjoint(own):
             spellings |= dict.fromkeys(own, "") | {own[0]: value.core.lstrip("+-")}
     return spellings
-
-
-def _best(key: str, others: frozenset[str]) -> float:
-    return 1.0 if key in others else max((likeness(key, other) for other in others), default=0.0)
 
 
 def _joins(word: Word, after: Word | None, gap: str) -> bool:

@@ -1,10 +1,10 @@
 """A DeBERTa-v3 NLI model, adapted to give a verdict on every fact and every word in one pass.
 
 It runs the pretrained weights itself, because that allows three things that `transformers` does not:
-low-rank updates, marks added to the embeddings, and attention to only the distances that occur.
+low-rank updates, the aligner's marks and links as inputs, and attention to only the distances that occur.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import torch
@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
-from workbench.faithfulness.encoding import MARKS, Encoded
+from workbench.faithfulness.encoding import Encoded
+from workbench.faithfulness.marks import Match, Named, Role
 
 RANK = 8
 
@@ -39,7 +40,9 @@ class Adapted(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         if self._merged is None:
-            return functional.linear(states, self.weight, self.bias) + states @ self.down.T @ self.up.T
+            rows = states.flatten(0, -2)
+            frozen = functional.linear(rows, self.weight, self.bias)
+            return frozen.addmm(rows @ self.down.T, self.up.T).unflatten(0, states.shape[:-1])
         weight, bias = self._merged
         return functional.linear(states.to_mkldnn() if weight.is_mkldnn else states, weight, bias).to_dense()
 
@@ -53,13 +56,16 @@ class Layer(nn.Module):
         self.mix, self.mix_norm = Adapted(source.attention.output.dense), source.attention.output.LayerNorm
         self.widen = Adapted(source.intermediate.dense)
         self.narrow, self.narrow_norm = Adapted(source.output.dense), source.output.LayerNorm
+        # How much more each head attends to a linked token: on its own side, and on the other.
+        self.link_bias = nn.Parameter(torch.zeros(self.heads, 2))
 
-    def forward(self, states: Tensor, distances: Tensor, padding: Tensor) -> Tensor:
+    def forward(self, states: Tensor, distances: Tensor, padding: Tensor, links: Tensor) -> Tensor:
         query, key, value = self._split(states)
         distance_query, distance_key, _ = self._split(distances[None])
         scale = (3 * query.shape[-1]) ** -0.5
         query = query * scale
         scores = query @ key.mT + padding.to(query.dtype)
+        scores = scores + (self.link_bias @ links).view_as(scores)
         scores = scores + _by_offset(query, distance_key[:, 0].flip(1))
         scores = scores + _by_offset(key, distance_query[:, 0] * scale).mT
         attended = (scores.softmax(-1) @ value).permute(1, 2, 0, 3).flatten(2)
@@ -84,6 +90,17 @@ def _by_offset(vectors: Tensor, table: Tensor) -> Tensor:
     return products[..., length:].view(heads, batch, length, 2 * length)[..., :length]
 
 
+def _columns(item: Encoded) -> Tensor:
+    """For each token: its id, the three parts of its mark, and its link as a number, 0 for none."""
+    numbers: dict[Hashable, int] = {None: 0}
+    return torch.tensor(
+        [
+            (token, mark.match, mark.role, mark.named, numbers.setdefault(mark.link, len(numbers)))
+            for token, mark in zip(item.tokens, item.marks, strict=True)
+        ]
+    )
+
+
 class Network(nn.Module):
     def __init__(self, pretrained: Any) -> None:
         super().__init__()
@@ -92,7 +109,8 @@ class Network(nn.Module):
         self.distances = nn.Parameter(source.encoder.get_rel_embedding(), requires_grad=False)
         self.farthest = source.encoder.max_relative_positions
         self.layers = nn.ModuleList(Layer(layer) for layer in source.encoder.layer)
-        self.marks = nn.Parameter(torch.zeros(MARKS, size))
+        # One row for each match in each role, then one for each degree of naming in each role.
+        self.marks = nn.Parameter(torch.zeros((len(Match) + len(Named)) * len(Role), size))
         # Log-odds that a fact is not said, and that it is then distorted rather than omitted.
         self.fact_head = nn.Linear(2 * size, 2)
         # Log-odds that a word is unsupported, and that it is then intrinsic rather than extrinsic.
@@ -112,18 +130,21 @@ class Network(nn.Module):
 
     def states(self, batch: Sequence[Encoded]) -> Tensor:
         device = self.marks.device
-        tokens, marks = (
-            nn.utils.rnn.pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
-            for rows in ([item.tokens for item in batch], [item.marks for item in batch])
-        )
+        rows = nn.utils.rnn.pad_sequence([_columns(item) for item in batch], batch_first=True).to(device)
+        tokens, match, role, named, link = rows.unbind(-1)
         length, buckets = tokens.shape[1], len(self.distances) // 2
         lengths = torch.tensor([len(item.tokens) for item in batch], device=device)
         padding = -1e4 * (torch.arange(length, device=device) >= lengths[:, None, None])
         offsets = make_log_bucket_position(torch.arange(-length, length + 1), buckets, self.farthest)
         distances = self.distances[(offsets.long() + buckets).clamp(0, 2 * buckets - 1)]
-        states = self.token_norm(self.tokens(tokens)) + self.marks[marks]
+        marks = self.marks[match * len(Role) + role] + self.marks[(len(Match) + named) * len(Role) + role]
+        states = (self.token_norm(self.tokens(tokens)) + marks).to(distances.dtype)
+        in_text = role >= Role.PROSE
+        linked = (link[:, :, None] == link[:, None]) & (link[:, None] > 0)
+        crosses = in_text[:, :, None] != in_text[:, None]
+        links = torch.stack([linked & ~crosses, linked & crosses]).flatten(1).to(states.dtype)
         for layer in self.layers:
-            states = layer(states, distances, padding)
+            states = layer(states, distances, padding, links)
         return states
 
     def forward(self, batch: Sequence[Encoded]) -> list[tuple[Tensor, Tensor]]:

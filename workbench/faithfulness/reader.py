@@ -1,6 +1,7 @@
 """Running the network over texts: in pieces when they are long, and in batches of like length."""
 
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,8 +15,8 @@ from workbench.scorer import Floats
 
 # About the most that the network saw in training.
 _MOST_FACTS, _MOST_WORDS = 10, 110
-# A longer text is read in windows, each after the text's opening, which usually names what `it` is.
-_WINDOW, _OPENING = 80, 25
+# A longer text is read in windows, each after the sentences that may name what `it` is.
+_WINDOW, _OPENING = 80, 20
 _BATCH_TOKENS = 1024
 
 
@@ -31,7 +32,7 @@ class Reading:
 class Piece:
     facts: Sequence[int]
     # Positions of words that are there only to be referred to, and of those being judged.
-    opening: range
+    opening: Sequence[int]
     window: range
 
 
@@ -78,7 +79,6 @@ def pieces(alignment: Alignment) -> Iterator[Piece]:
         [m.words[0] for m in alignment.candidates.get(fact.object, ()) if m.coverage >= ENOUGH]
         for fact in alignment.facts
     ]
-    opening = min(alignment.sentence_of.count(0), _OPENING)
     for window in _windows(alignment, places):
         first = {n: min((p for p in places[n] if p in window), default=None) for n in facts}
         here = sorted((n for n in facts if first[n] is not None), key=lambda n: first[n] or 0)
@@ -87,9 +87,27 @@ def pieces(alignment: Alignment) -> Iterator[Piece]:
         if len(facts) <= _MOST_FACTS or not chosen:
             chosen = list(facts)[:_MOST_FACTS]
         for start in range(0, len(chosen), _MOST_FACTS):
-            yield Piece(
-                sorted(chosen[start : start + _MOST_FACTS]), range(min(opening, window.start)), window
-            )
+            yield Piece(sorted(chosen[start : start + _MOST_FACTS]), _opening(alignment, window), window)
+
+
+def _opening(alignment: Alignment, window: range) -> list[int]:
+    """How the text starts, and how the last sentence before the window that opens with a subject does."""
+    sentence_of = alignment.sentence_of
+    openers = [
+        mention.words[0]
+        for fact in alignment.facts
+        for mention in alignment.mentions.get(fact.subject, ())
+        if mention.coverage >= ENOUGH and mention.words[0] < window.start
+        if mention.words[0] - bisect_left(sentence_of, sentence_of[mention.words[0]]) <= 1
+    ]
+    return [
+        position
+        for sentence in sorted({0, sentence_of[max(openers, default=0)]})
+        for position in range(bisect_left(sentence_of, sentence), bisect_right(sentence_of, sentence))[
+            :_OPENING
+        ]
+        if position < window.start
+    ]
 
 
 def _windows(alignment: Alignment, places: Sequence[Sequence[int]]) -> Iterator[range]:

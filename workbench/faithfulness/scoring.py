@@ -18,7 +18,7 @@ OMISSION_SIGNALS = (
 )
 HALLUCINATION_SIGNALS = (
     *("worst word", "words unsupported", "words extrinsic", "facts distorted"),
-    *("words new", "names garbled", "subjects missing"),
+    *("words new", "subjects missing"),
 )
 
 
@@ -40,6 +40,9 @@ def signals(alignment: Alignment, reading: Reading) -> dict[str, float]:
     """Each runs from 0 for a faultless text to 1."""
     unsaid, distorted = probability(reading.facts).T
     unsupported, intrinsic = probability(reading.words).T
+    # Flattened log-odds keep the network's lesser doubts, which raters share.
+    fact_doubts, word_doubts = probability(reading.facts[:, 0] / 4), probability(reading.words[:, 0] / 4)
+    content = [position for position, word in enumerate(alignment.words) if word.is_content]
 
     def coverage(value: Value) -> float:
         mentions = alignment.candidates.get(value)
@@ -52,23 +55,19 @@ def signals(alignment: Alignment, reading: Reading) -> dict[str, float]:
         for term in (*fact.terms, *terms_of(fact.subject.full_name), *terms_of(fact.object.full_name))
     }
     is_new = [
-        position not in alignment.named and not any(likeness(term, word.key) for term in terms)
-        for position, word in enumerate(alignment.words)
-        if word.is_content
+        n not in alignment.named and not any(likeness(term, alignment.words[n].key) for term in terms)
+        for n in content
     ]
     found = {
-        "worst fact": unsaid.max(),
-        # Halved log-odds keep the network's lesser doubts, which raters share.
-        "facts unsaid": probability(reading.facts[:, 0] / 2).mean(),
+        "worst fact": fact_doubts.max(),
+        "facts unsaid": fact_doubts.mean(),
         "facts omitted": (unsaid * (1 - distorted)).mean(),
         "facts distorted": (unsaid * distorted).mean(),
-        "worst word": unsupported.max(),
-        "words unsupported": probability(reading.words[:, 0] / 2).mean(),
+        "worst word": word_doubts.max(),
+        "words unsupported": np.mean(word_doubts[content] if content else word_doubts),
         "words extrinsic": (unsupported * (1 - intrinsic)).mean(),
         "words new": np.mean(is_new or [False]),
         "names missing": 1 - names.mean(),
-        # Greatest for a name that is half there.
-        "names garbled": (4 * names * (1 - names)).mean(),
         "subjects missing": 1 - np.mean([coverage(fact.subject) for fact in alignment.facts]),
         "predicates missing": np.mean([not fact.cues for fact in alignment.facts]),
     }

@@ -1,5 +1,6 @@
 """A text as words, numbers and sentences, however it was cased, accented or tokenised."""
 
+import html
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,8 +12,12 @@ from rapidfuzz.distance import Indel
 from workbench.faithfulness.judgement import Span
 from workbench.faithfulness.lexicon import ABBREVIATIONS, NUMBER_WORDS, SCALES, STOP_WORDS, SYNONYMS
 
+# How tokenisers write punctuation: `&quot;`, `-LRB-`.
+_ESCAPE = re.compile(r"(?i:& ?(?:amp|apos|quot|lt|gt|#\d{2,4}) ?;|-[lr][rsc]b-)")
 # Marks belong to their letter. Chinese characters count as words, and so do stretches of other unspaced scripts.
-_WORD = regex.compile(r"\d{1,40}|\p{Han}|(?:(?!\p{Han})[\p{L}\p{Nl}\p{No}]\p{M}{0,4}){1,40}")
+_WORD = regex.compile(
+    _ESCAPE.pattern + r"(*SKIP)(*FAIL)|\d{1,40}|\p{Han}|(?:(?!\p{Han})[\p{L}\p{Nl}\p{No}]\p{M}{0,4}){1,40}"
+)
 _SENTENCE_END = re.compile(r"[.!?]+[\"”')]*\s+|[。！？]+\s*|\n\s*")
 _GROUPED = r"\d{1,3}(?:(?: ?, ?|[ \u00a0\u202f])\d{3}(?!\d))+"
 _FRACTION = r"(?: ?\. ?\d+)"
@@ -50,6 +55,14 @@ class Number:
 
 def split_words(text: str) -> list[Word]:
     return [Word(match.start(), match.end(), fold(match[0])) for match in _WORD.finditer(text)]
+
+
+def unescaped(text: str) -> str:
+    def plain(match: re.Match[str]) -> str:
+        escape = match[0].lower().replace(" ", "")
+        return html.unescape(escape) if escape[0] == "&" else "(" if escape[1] == "l" else ")"
+
+    return _ESCAPE.sub(plain, text)
 
 
 @lru_cache(maxsize=262144)
