@@ -90,3 +90,11 @@ def test_faulty_scores(cities, texts, arguments, message):
     with pytest.raises(WorkbenchError, match=message):
         cities.add_scores(*arguments)
     assert cities.imported_metrics == []
+
+
+def test_exported_ratings_can_be_imported(cities, tmp_path):
+    cities.add_ratings([{"id": "Lima", "system": "a", "rater": "r", "fluency": 4}])
+    cities.ratings().to_csv(tmp_path / "ratings.csv", index=False)
+    assert cities.add_ratings(tmp_path / "ratings.csv", campaign="again") == 1
+    again = cities.ratings(campaign="again")
+    assert again[["input_id", "criterion", "value"]].values.tolist() == [["Lima", "fluency", 4]]

@@ -114,7 +114,9 @@ class _Sheet:
             yield from self._preferences()
             return
         table, output = self.table, self.roles["output"]
-        comparisons = self._labels("comparison", None)
+        # Only some of an exported table's ratings belong to a comparison.
+        labels = table.read(column, as_label) if (column := self.roles["comparison"]) else [""] * len(table)
+        comparisons = [label or None for label in labels]
         texts = table.read(output, as_output) if output else [None] * len(table)
         for row, criterion, kind, value in self._cells(wanted):
             is_relative = kind == "number" and comparisons[row] is not None

@@ -14,7 +14,7 @@ Columns = Mapping[str, str | Sequence[str] | None]
 
 # In order of preference.
 USUAL_NAMES = {
-    "id": "id input_id eid gem_id example_id sample_id entry_id item_id instance_id example_idx idx",
+    "id": "input_id id eid gem_id example_id sample_id entry_id item_id instance_id example_idx idx",
     "triples": "triples tripleset triple_set triple facts mr meaning_representation modified_triple_sets "
     "modifiedtripleset mtriples dialogue_act dialog_act da input inputs in",
     "references": "references reference refs ref human_reference annotations lex lexicalisations "
