@@ -66,6 +66,8 @@ def _json_rows(text: str, path: Path) -> list[tuple[str, str, str]]:
         pairs = json.loads(text, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
         raise WorkbenchError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+    except (RecursionError, ValueError):
+        raise WorkbenchError(f"{path} is nested too deep, or holds too long a number.") from None
     if not isinstance(pairs, tuple):
         raise WorkbenchError(f'{path} must hold one JSON object, such as {{"genre": "<s> plays <o>."}}.')
     return [(f"predicate {predicate!r}", predicate, template) for predicate, template in pairs]
