@@ -1,9 +1,7 @@
-import json
-
 import pytest
 
 from workbench import WorkbenchError
-from workbench.faithfulness import check_template, read_templates, verbalise
+from workbench.faithfulness import check_template, verbalise
 
 
 @pytest.mark.parametrize(
@@ -46,35 +44,3 @@ def test_a_template_is_filled_once_and_literally():
 def test_a_bad_template_names_its_fault(template, cause):
     with pytest.raises(WorkbenchError, match=cause):
         check_template(template)
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("t.json", json.dumps({"genre": "<s> plays <o>, mostly."})),
-        ("t.tsv", "genre\t<s> plays <o>, mostly.\n\n"),
-        ("t.csv", '\ufeffpredicate,template\r\ngenre,"<s> plays <o>, mostly."\r\n'),
-        ("t.csv", "genre;<s> plays <o>, mostly.;\n"),
-    ],
-)
-def test_template_files(tmp_path, name, content):
-    (tmp_path / name).write_bytes(content.encode())
-    assert read_templates(tmp_path / name) == {"genre": "<s> plays <o>, mostly."}
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("t.tsv", b"a\t<s> is <o>.\nb\t<s> is.\n", "line 2.*lacks <o>"),
-        ("t.json", b'{"a": "<s> is <o>.", "a": "<s> has <o>."}', "already has another"),
-        ("t.json", b"[]", "one JSON object"),
-        ("t.json", b"{", "not valid JSON"),
-        ("t.csv", b"a,<s> is, or was, <o>.\n", "two columns"),
-        ("t.csv", b"a,<s> caf\xe9 <o>", "not UTF-8"),
-        ("t.csv", b"", "no templates"),
-    ],
-)
-def test_a_bad_template_file_names_its_fault(tmp_path, name, content, cause):
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(WorkbenchError, match=cause):
-        read_templates(tmp_path / name)

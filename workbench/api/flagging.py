@@ -12,7 +12,8 @@ from workbench.analysis.intervals import rate_interval
 from workbench.api.base import Names, Options, Selection, Where
 from workbench.api.filtering import Filtering
 from workbench.errors import WorkbenchError
-from workbench.faithfulness import STATISTICS, Judgement, Method, check_template, read_templates, verbalise
+from workbench.faithfulness import STATISTICS, Judgement, Method, check_template, verbalise
+from workbench.readers.templates import read_templates
 from workbench.store import catalog
 
 
@@ -148,7 +149,9 @@ class Flagging(Filtering):
 
         Only the inputs whose sentences change are flagged again.
         """
-        changes = templates if isinstance(templates, Mapping) else read_templates(Path(templates))
+        changes = (
+            templates if isinstance(templates, Mapping) else read_templates(Path(templates), check_template)
+        )
         for template in filter(None, changes.values()):
             check_template(template)
         with self._database.write():

@@ -8,7 +8,7 @@ from workbench.faithfulness.alignment import align
 from workbench.faithfulness.default import Default
 from workbench.faithfulness.judgement import STATISTICS, FactVerdict, Judgement, Method, Span, UnsupportedSpan
 from workbench.faithfulness.published import DusekKasner
-from workbench.faithfulness.templates import check_template, read_templates
+from workbench.faithfulness.templates import check_template
 from workbench.faithfulness.verbaliser import verbalise
 
 __all__ = [
@@ -22,7 +22,6 @@ __all__ = [
     "align",
     "check_template",
     "get_method",
-    "read_templates",
     "verbalise",
 ]
 
