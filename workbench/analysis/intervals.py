@@ -108,7 +108,12 @@ def rate_interval(events: Floats, trials: Floats) -> tuple[Floats, Floats]:
         # With no variance to go by, assume that an input's trials all fail together.
         fewest = total**2 / (trials**2).sum(axis=0)
         effective = np.where(variance > 1e-18, np.minimum(rate * (1 - rate) / variance, total), fewest)
-    hits, misses = rate * effective, (1 - rate) * effective
+    return clopper_pearson(rate, effective)
+
+
+def clopper_pearson(rate: Floats, trials: Floats) -> tuple[Floats, Floats]:
+    """The trials need not be a whole number."""
+    hits, misses = rate * trials, (1 - rate) * trials
     low = np.where(rate == 0, 0.0, betaincinv(hits, misses + 1, TAIL))
     high = np.where(rate == 1, 1.0, betaincinv(hits + 1, misses, 1 - TAIL))
     return low, high

@@ -1,10 +1,9 @@
 """Estimates from a sample of outputs whose weights are the inverses of their inclusion probabilities."""
 
 import numpy as np
-from scipy.special import betaincinv
 
 from workbench.analysis.fields import Mask
-from workbench.analysis.intervals import TAIL, Resampling, bootstrap_interval, rate_interval
+from workbench.analysis.intervals import Resampling, bootstrap_interval, clopper_pearson, rate_interval
 from workbench.scorer import Floats
 
 Estimate = tuple[float, float, float]
@@ -44,12 +43,10 @@ def corrected_rate(outcomes: Floats, weights: Floats, flagged: Mask, flag_rate: 
     groups = [(outcomes[members], effective_weights(weights[members])) for members in (flagged, ~flagged)]
     sizes = np.array([own.sum() for _, own in groups])
     events = np.array([values @ own for values, own in groups])
-    rate = float(shares @ (events / sizes))
+    rate = np.minimum(shares @ (events / sizes), 1)
     # Half an event each way, so that a group in which no error was seen still adds uncertainty.
     smoothed = (events + 0.5) / (sizes + 1)
     centre = shares @ smoothed
     effective = centre * (1 - centre) / (shares**2 @ (smoothed * (1 - smoothed) / sizes))
-    hits, misses = rate * effective, (1 - rate) * effective
-    low = float(betaincinv(hits, misses + 1, TAIL)) if rate > 0 else 0.0
-    high = float(betaincinv(hits + 1, misses, 1 - TAIL)) if rate < 1 else 1.0
-    return rate, low, high
+    low, high = clopper_pearson(rate, effective)
+    return float(rate), float(low), float(high)
