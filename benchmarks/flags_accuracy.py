@@ -184,10 +184,10 @@ SETS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", choices=list(SETS), help="default: all")
+    parser.add_argument("--sets", nargs="+", choices=list(SETS), default=list(SETS))
     parser.add_argument("--skip-published", action="store_true")
     options = parser.parse_args()
-    for name in options.sets or SETS:
+    for name in options.sets:
         labelled = SETS[name]
         examples = flags_data.half(labelled.examples(), "test")
         sample = [] if options.skip_published else examples[: labelled.published_sample]

@@ -16,9 +16,6 @@ from workbench.records import Case, Input
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import flags_data
 
-# Chosen on the `fit` halves, where F1 changes little between shifts of -1 and 1.
-SHIFTS = {"en": (0.5, 0.0), "ru": (0.0, 0.0)}
-
 
 def weights(rows: list[dict[str, float]], names: tuple[str, ...], marks: list[float]) -> dict[str, float]:
     """Least squares with no negative weight, so that more of a fault never lowers its score."""
@@ -31,7 +28,7 @@ def weights(rows: list[dict[str, float]], names: tuple[str, ...], marks: list[fl
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lang", choices=list(SHIFTS))
+    parser.add_argument("lang", choices=["en", "ru"])
     lang = parser.parse_args().lang
     method = Default(lang)
     examples = [
@@ -40,7 +37,6 @@ def main() -> None:
     cases = [Case(Input("", example.triples), [example.text]) for example in examples]
     rows = [signals(alignment, reading) for alignment, reading in method.read(cases)]
     calibration = Calibration(
-        *SHIFTS[lang],
         weights(rows, OMISSION_SIGNALS, [example.labels["DataCoverage"] for example in examples]),
         weights(rows, HALLUCINATION_SIGNALS, [example.labels["Relevance"] for example in examples]),
     )

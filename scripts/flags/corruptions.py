@@ -185,10 +185,10 @@ class Corrupter(Inventor):
         sample.triples[fact] = (other, predicate, object_)
         return True
 
-    def exchange_names(self, sample: Sample, fact: int) -> bool:
+    def exchange_names(self, sample: Sample, fact: int, *, with_subject: bool = False) -> bool:
         """Two values change places in the text: a fact turned round, or two facts crossed."""
         subject, _, one = sample.triples[fact]
-        other = self.random.choice([subject, *sample.entities()])
+        other = subject if with_subject else self.random.choice([subject, *sample.entities()])
         spans = {value: sample.spans_of(value) for value in (one, other)}
         if overlap(one, other) or not all(spans.values()) or not sample.is_clean():
             return False

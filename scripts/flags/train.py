@@ -11,6 +11,7 @@ from pathlib import Path
 
 import torch
 from corruptions import Corrupter
+from directions import Turner, active_and_passive
 from pool import Pool
 from safetensors.torch import save_file
 from samples import INTRINSIC, SUPPORTED, UNKNOWN, Correct, Sample
@@ -28,8 +29,9 @@ from workbench.records import Triple
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 import flags_data
 
-STEPS = {"english": 1600, "multilingual": 200}
-SEED, RATE, BATCH = 0, 2e-3, 12
+# Each stage's steps, its learning rate, and the weight of the lessons on direction beside the sources' 100.
+STAGES = {"english": [(1600, 2e-3, 0), (260, 7e-4, 45)], "multilingual": [(200, 2e-3, 0)]}
+BATCH = 12
 LONGEST = 230
 Batch = list[tuple[Sample, Encoded]]
 
@@ -79,12 +81,18 @@ def _has_its_numbers(correct: Correct) -> bool:
     return all(found for value, found in candidates.items() if value.number is not None or value.date)
 
 
-def batches(corpora: list[tuple[list[Correct], float]], encoder: Encoder, seed: int) -> Iterator[Batch]:
+def batches(
+    corpora: list[tuple[list[Correct], float]], turned: float, encoder: Encoder, seed: int
+) -> Iterator[Batch]:
     chance = random.Random(seed)
-    corrupters = [Corrupter(Pool(list(filter(_has_its_numbers, corpus)), seed)) for corpus, _ in corpora]
+    shares = {
+        Corrupter(Pool(list(filter(_has_its_numbers, corpus)), seed)): share for corpus, share in corpora
+    }
+    if turned:
+        shares[Turner(Pool(active_and_passive(corpora[0][0], seed), seed))] = turned
     while True:
         pool = []
-        for corrupter in chance.choices(corrupters, [share for _, share in corpora], k=BATCH * 12):
+        for corrupter in chance.choices(list(shares), list(shares.values()), k=BATCH * 12):
             sample = corrupter.sample(chance.choice(corrupter.pool.corpus))
             order = chance.sample(range(len(sample.triples)), len(sample.triples))
             sample.triples, sample.statuses = (
@@ -136,15 +144,9 @@ def losses(sample: Sample, facts: torch.Tensor, words: torch.Tensor) -> torch.Te
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("adapter", choices=list(STEPS))
-    parser.add_argument("--out", type=Path, help="default: the shipped weights")
-    options = parser.parse_args()
-    steps, out = STEPS[options.adapter], options.out or WEIGHTS / f"{options.adapter}.safetensors"
-
-    torch.manual_seed(SEED)
-    tokenizer, pretrained = BASE_MODELS[options.adapter].load("AutoModelForSequenceClassification")
+def untrained(adapter: str) -> tuple[Encoder, Network]:
+    torch.manual_seed(0)
+    tokenizer, pretrained = BASE_MODELS[adapter].load("AutoModelForSequenceClassification")
     network = Network(pretrained.cpu())
     with torch.no_grad():
         network.fact_head.weight *= 0.1
@@ -154,18 +156,21 @@ def main() -> None:
         if not weights.requires_grad and weights.dim() == 2:
             # Converted once, and not by autocast at every step.
             weights.data = weights.data.bfloat16()
+    return Encoder(tokenizer), network
+
+
+def train(network: Network, stream: Iterator[Batch], steps: int, rate: float) -> None:
     learnt = network.learnt()
     paces = {"head": 0.25, "marks": 2, "link_bias": 20}
     groups = [
-        {"params": [weights], "lr": RATE * next((paces[part] for part in paces if part in name), 1)}
+        {"params": [weights], "lr": rate * next((paces[part] for part in paces if part in name), 1)}
         for name, weights in learnt.items()
     ]
-    optimiser = torch.optim.AdamW(groups, lr=RATE, betas=(0.9, 0.98), fused=True)
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / 30, 1, 1.5 * (1 - step / steps))
     )
     recent = []
-    stream = batches(sources(options.adapter == "multilingual"), Encoder(tokenizer), SEED)
     for step, batch in zip(range(1, steps + 1), stream, strict=False):
         with torch.autocast("cpu", torch.bfloat16):
             results = network([encoded for _, encoded in batch])
@@ -185,7 +190,22 @@ def main() -> None:
                 torch.stack(recent[-50:]).mean(0).numpy().round(3),
                 flush=True,
             )
-            save_file({name: weights.detach().half() for name, weights in learnt.items()}, out)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("adapter", choices=list(STAGES))
+    parser.add_argument("--out", type=Path, help="default: the shipped weights")
+    options = parser.parse_args()
+    encoder, network = untrained(options.adapter)
+    corpora = sources(options.adapter == "multilingual")
+    stages = []
+    for seed, (steps, rate, turned) in enumerate(STAGES[options.adapter]):
+        train(network, batches(corpora, turned, encoder, seed), steps, rate)
+        stages.append({name: weights.detach().clone() for name, weights in network.learnt().items()})
+    # The mean keeps the lessons on direction, with fewer of the false alarms that they bring.
+    mean = {name: torch.stack([stage[name] for stage in stages]).mean(0).half() for name in stages[0]}
+    save_file(mean, options.out or WEIGHTS / f"{options.adapter}.safetensors")
 
 
 if __name__ == "__main__":

@@ -69,12 +69,11 @@ def test_a_dropped_fact_is_omitted(judge):
         (MIRA, RIGHT.replace("Bergen", "Lisbon"), 0, "Lisbon"),
         (MIRA, RIGHT.replace("1961", "1971"), 1, "1971"),
         (MIRA[2:], "Mira Holt was the doctoral advisor of Jonas Lie.", 0, "Jonas Lie|Mira Holt"),
-        pytest.param(
+        (
             [("Holt_Marine", "owner", "Jonas_Lie")],
             "Holt Marine owns Jonas Lie.",
             0,
             "Jonas Lie|Holt Marine|owns",
-            marks=pytest.mark.xfail(reason="a known miss, described in docs/flags.md", strict=True),
         ),
         (MIRA[:1], "Mira Holt died in Bergen.", 0, "died"),
         ([("Tern", "hullLength", "1250.5 (centimetres)")], "The hull of Tern is 1,520.5 cm long.", 0, "520"),

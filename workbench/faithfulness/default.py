@@ -72,8 +72,8 @@ class Default(Method):
         return [verbalise(triple, self._templates, qualified=True) for triple in triples]
 
     def _decide(self, alignment: Alignment, reading: Reading, calibration: Calibration) -> Judgement:
-        unsaid = probability(reading.facts[:, 0] + calibration.fact_shift)
-        doubt = probability(reading.words[:, 0] + calibration.word_shift)
+        unsaid = probability(reading.facts[:, 0])
+        doubt = probability(reading.words[:, 0])
         hallucination = bool(doubt.max() > 0.5)
         spans = unsupported_spans(alignment, doubt, probability(reading.words[:, 1])) if hallucination else []
         facts = [

@@ -24,9 +24,6 @@ HALLUCINATION_SIGNALS = (
 
 @dataclass(frozen=True)
 class Calibration:
-    # Added to the network's log-odds, so that a flag is raised above a probability of one half.
-    fact_shift: float
-    word_shift: float
     # The weight of each signal. Each set sums to 1.
     omission: dict[str, float]
     hallucination: dict[str, float]
