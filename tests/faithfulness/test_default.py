@@ -75,6 +75,7 @@ def test_a_dropped_fact_is_omitted(judge):
             0,
             "Jonas Lie|Holt Marine|owns",
         ),
+        (MIRA, f"{RIGHT[:48]} Mira Holt was the doctoral advisor of Jonas Lie.", 2, "Jonas Lie|Mira Holt"),
         (MIRA[:1], "Mira Holt died in Bergen.", 0, "died"),
         ([("Tern", "hullLength", "1250.5 (centimetres)")], "The hull of Tern is 1,520.5 cm long.", 0, "520"),
         (PUB, "The Anchor is a family friendly pub.", 1, "family"),

@@ -19,7 +19,7 @@ from workbench.records import Case, Input, Triple
 WEIGHTS = Path(__file__).parent / "weights"
 BASE_MODELS = {"english": nli.DEBERTA_XSMALL, "multilingual": nli.MULTILINGUAL}
 # Raise it with any change of code that changes a judgement, so that stored ones are not reused.
-_VERSION = 2
+_VERSION = 3
 
 
 class Default(Method):

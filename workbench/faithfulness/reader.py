@@ -34,6 +34,8 @@ class Piece:
     # Positions of words that are there only to be referred to, and of those being judged.
     opening: Sequence[int]
     window: range
+    # A close look can overrule the other pieces' acceptance.
+    is_close_look: bool = False
 
 
 class Reader:
@@ -56,16 +58,24 @@ class Reader:
         for alignment, sentences in texts:
             reading = Reading(*(np.full((len(rows), 2), np.inf) for rows in (sentences, alignment.words)))
             readings.append(reading)
-            for piece in pieces(alignment):
+            for piece in (*pieces(alignment), *close_looks(alignment)):
                 words = [*piece.opening, *piece.window]
                 jobs.append((self._encoder.encode(alignment, sentences, piece.facts, words), piece, reading))
         jobs.sort(key=lambda job: len(job[0].tokens))
+        objections = []
         for batch in _batches([encoded for encoded, _, _ in jobs]):
             with self._lock, torch.inference_mode():
                 results = self._network([encoded for encoded, _, _ in jobs[batch]])
             for (_, piece, reading), (facts, words) in zip(jobs[batch], results, strict=True):
-                _keep_kindest(reading.facts, piece.facts, facts.cpu().numpy())
-                _keep_kindest(reading.words, piece.window, words.cpu().numpy()[len(piece.opening) :])
+                found = Reading(facts.cpu().numpy(), words.cpu().numpy()[len(piece.opening) :])
+                if not piece.is_close_look:
+                    _keep_kindest(reading.facts, piece.facts, found.facts)
+                    _keep_kindest(reading.words, piece.window, found.words)
+                elif found.facts[0, 0] > 0:
+                    objections.append((piece, reading, found))
+        for piece, reading, found in objections:
+            if reading.facts[piece.facts[0], 0] < 0:
+                reading.facts[piece.facts], reading.words[piece.window] = found.facts, found.words
         return readings
 
 
@@ -88,6 +98,24 @@ def pieces(alignment: Alignment) -> Iterator[Piece]:
             chosen = list(facts)[:_MOST_FACTS]
         for start in range(0, len(chosen), _MOST_FACTS):
             yield Piece(sorted(chosen[start : start + _MOST_FACTS]), _opening(alignment, window), window)
+
+
+def close_looks(alignment: Alignment) -> Iterator[Piece]:
+    """`A is the owner of B` or `A owns B`, alone: amid correct sentences the network overlooks a turned one."""
+    for number, fact in enumerate(alignment.facts):
+        if len(alignment.facts) == 1 or not fact.mention or fact.mention.coverage < 1:
+            continue
+        for subject in alignment.mentions.get(fact.subject, ()):
+            between = range(subject.words[-1] + 1, fact.mention.words[0])
+            keys = [alignment.words[n].key for n in between]
+            content = {n for n in between if alignment.words[n].is_content}
+            is_phrase = len(keys) > 2 and keys[0] in ("is", "was") and keys[-1] == "of"
+            is_clause = (
+                alignment.sentence_of[subject.words[0]] == alignment.sentence_of[fact.mention.words[-1]]
+            )
+            says_predicate = bool(content) and content <= set(fact.cues)
+            if subject.coverage == 1 and is_clause and says_predicate and (is_phrase or len(keys) == 1):
+                yield Piece([number], [], range(subject.words[0], fact.mention.words[-1] + 1), True)
 
 
 def _opening(alignment: Alignment, window: range) -> list[int]:
