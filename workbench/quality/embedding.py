@@ -44,15 +44,20 @@ class Embedding(NeuralScorer):
         import torch
 
         texts = [" ".join(text.split()) for case in cases for text in case.texts]
-        tokens = self.tokenizer(texts, truncation=True, max_length=512)["input_ids"]
+        # A text longer than the model's window is read in pieces.
+        pieces = self.tokenizer(texts, truncation=True, max_length=512, return_overflowing_tokens=True)
+        tokens = pieces["input_ids"]
 
         def read(index: int, states: Any) -> Floats:
             middle, upper = states[:, 1 : len(tokens[index])]
             return torch.cat([middle.mean(0), upper.mean(0), upper.amax(0)]).cpu().numpy()
 
-        rows = self.run([{"input_ids": ids} for ids in tokens], read)
+        rows = np.array(self.run([{"input_ids": ids} for ids in tokens], read), dtype=np.float64)
+        firsts = np.unique(pieces["overflow_to_sample_mapping"], return_index=True)[1]
+        lengths = np.array([[len(ids) - 1] for ids in tokens])
+        means = np.add.reduceat(rows[:, :-_SIZE] * lengths, firsts) / np.add.reduceat(lengths, firsts)
         # Three decimals take a fifth of the room in a store.
-        return Measurements(np.array(rows, dtype=np.float64).round(3))
+        return Measurements(np.hstack([means, np.maximum.reduceat(rows[:, -_SIZE:], firsts)]).round(3))
 
     @cached_property
     def network(self) -> Any:
