@@ -62,7 +62,7 @@ class Findings(Reading):
         else:
             rows, slices = search()
         table = pd.DataFrame(rows, columns=_COLUMNS).astype({"system": "str", "finding": "str"})
-        table["where"] = [_narrowed(where, each) for each in table["where"]]
+        table["where"] = pd.Series([_narrowed(where, each) for each in table["where"]], dtype=object)
         table.attrs["slices"] = slices
         return selection.finish(table)
 
@@ -104,8 +104,9 @@ def _search(
     if not complete.any():
         return [], 0
     systems = [name for name, whole in zip(selection.systems, complete, strict=True) if whole]
+    rows_kept = np.flatnonzero(complete).tolist()
     searched = [
-        (each.metric, np.stack([each.statistics[row][positions] for row in np.flatnonzero(complete)], axis=1))
+        (each.metric, np.stack([each.statistics[row][positions] for row in rows_kept], axis=1))
         for each in scored
     ]
     slices = candidates(selection.study.fields, positions)

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from workbench.snapshots.snapshot import Snapshot
 
 
-def snapshot_html(snapshot: "Snapshot", colours: dict[str, int] | None = None, links: Links | None = None) -> str:
+def snapshot_html(
+    snapshot: "Snapshot", colours: dict[str, int] | None = None, links: Links | None = None
+) -> str:
     table = snapshot.leaderboard()
     return render(
         "snapshot",
