@@ -146,7 +146,7 @@ class Reading(Scoring, Flagging, Tagging):
             scores = text_scores(metric, selection.study.statistics(metric.scorer, selection.systems))
             rows, positions = selection.cells(~np.isnan(scores))
             tables.append(selection.table(rows, positions, metric=metric.name, score=scores[rows, positions]))
-        return pd.concat(tables, ignore_index=True)
+        return selection.finish(pd.concat(tables, ignore_index=True))
 
     def stored_flags(self) -> pd.DataFrame:
         """`flags` for the outputs that have them, computing nothing."""

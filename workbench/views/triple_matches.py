@@ -29,6 +29,7 @@ class TripleMatches(SideBySide):
             source=Output("", None, text, align(item.triples, text)),
             cards=[self._matched(group) for group in merged(self.example.outputs)],
             marked_runs=marked_runs,
+            as_written=str,
         )
 
     def _matched(self, group: list[Output]) -> dict[str, Any]:
