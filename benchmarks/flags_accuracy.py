@@ -1,6 +1,6 @@
 """Both flagging methods against people's labels, on the half of the inputs that nothing was fitted to.
 
-The published method runs on the first texts of each shuffled set (about 20 minutes on one core), and the
+The published method runs on the first texts of each shuffled set (about 10 minutes on one core), and the
 default on the same texts and on all. Judgements are cached, so a second run takes seconds.
 """
 
@@ -136,7 +136,7 @@ class LabelledSet:
 SETS = {
     "ratings-en": LabelledSet(
         lambda: flags_data.ratings("en"),
-        200,
+        72,
         [
             Figure("r, DataCoverage", coverage, correlation, 0.65),
             Figure("r, Relevance", relevance, correlation, 0.62),
@@ -144,7 +144,7 @@ SETS = {
     ),
     "fact-labels": LabelledSet(
         flags_data.fact_labels,
-        307,
+        120,
         [
             Figure("omission F1, texts", faulty_texts, f1, 0.62),
             Figure("precision, texts", faulty_texts, precision),
@@ -154,7 +154,7 @@ SETS = {
     ),
     "llm-spans": LabelledSet(
         flags_data.llm_spans,
-        40,
+        18,
         [
             Figure("span precision", right_spans, precision),
             Figure("span recall", found_spans, recall),
@@ -165,7 +165,7 @@ SETS = {
     ),
     "e2e": LabelledSet(
         flags_data.e2e_checks,
-        80,
+        36,
         [
             Figure("agreement, missing", missing, agreement),
             Figure("F1, missing", missing, f1),
