@@ -3,6 +3,8 @@
 import json
 import random
 
+import pytest
+
 from workbench.faithfulness import get_method
 from workbench.readers import read_dataset
 from workbench.records import Case
@@ -35,3 +37,15 @@ def test_peoples_texts_are_seldom_flagged_unless_the_facts_change(public_data, r
     assert max(flags(lambda triples: triples)) <= 8
     assert flags(lambda triples: (*triples, (triples[0][0], "sponsor", "Holt_Marine")))[0] >= 38
     assert flags(lambda triples: triples[:-1])[1] >= 30
+
+
+def test_the_queue_is_ordered_by_certainty(demo, require_models):
+    require_models(*get_method().models)
+    chosen = {"systems": "embellisher", "where": {"size": 3}}
+    queue = demo.flag_queue(**chosen)
+    assert set(queue.flag) == {"omission", "hallucination"}
+    assert queue.score.is_monotonic_decreasing
+    assert queue.score.min() > 0.5
+    least_said = demo.fact_flags(**chosen).groupby("input_id").probability.min()
+    omissions = queue[queue.flag == "omission"]
+    assert omissions.score.tolist() == pytest.approx((1 - least_said[omissions.input_id]).tolist())

@@ -37,21 +37,18 @@ class Desks(Agreeing, Reading):
     def flag_queue(
         self, flags: Names = None, where: Where = None, systems: Names = None, **options: Unpack[Options]
     ) -> pd.DataFrame:
-        """The raised flags, from most to least certain: system, input_id, flag, score."""
+        """The raised flags, from most to least certain: system, input_id, flag, score (the flag's probability)."""
         names = as_list(flags) or list(FLAGS)
         if unexpected := set(names) - set(FLAGS):
             raise unknown("flag", min(unexpected), FLAGS)
-        table = self.flags(where, systems, **options)
+        table = self._flag_table(*self._flagged(where, systems, options), grade="probability")
         raised = [
             table.loc[table[name], ["system", "input_id"]].assign(
-                flag=name, score=table.loc[table[name], f"{name}_score"]
+                flag=name, score=table.loc[table[name], f"{name}_probability"]
             )
             for name in names
         ]
-        queue = pd.concat(raised, ignore_index=True)
-        # The two scores have different scales, so the kinds are merged by rank.
-        ranks = queue.groupby("flag")["score"].rank(pct=True)
-        queue = queue.loc[ranks.sort_values(ascending=False, kind="stable").index].reset_index(drop=True)
+        queue = pd.concat(raised).sort_values("score", ascending=False, kind="stable", ignore_index=True)
         queue.attrs = table.attrs
         return queue
 

@@ -170,7 +170,7 @@ class Flagging(Filtering):
         self._ensure(selection, method, selection.outputs, "Flags", options)
         return selection, method
 
-    def _flag_table(self, selection: Selection, method: Method) -> pd.DataFrame:
+    def _flag_table(self, selection: Selection, method: Method, grade: str = "score") -> pd.DataFrame:
         study = selection.study
         rows, positions = selection.cells(study.measured(method, selection.systems))
         everything = np.reshape(
@@ -182,8 +182,7 @@ class Flagging(Filtering):
             positions,
             omission=values["omission"] > 0,
             hallucination=values["hallucination"] > 0,
-            omission_score=values["omission_score"],
-            hallucination_score=values["hallucination_score"],
+            **{name: values[name] for name in (f"omission_{grade}", f"hallucination_{grade}")},
         )
         table.attrs["signature"] = method.signature([])
         return selection.finish(table)

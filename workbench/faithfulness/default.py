@@ -19,7 +19,7 @@ from workbench.records import Case, Input, Triple
 WEIGHTS = Path(__file__).parent / "weights"
 BASE_MODELS = {"english": nli.DEBERTA_XSMALL, "multilingual": nli.MULTILINGUAL}
 # Raise it with any change of code that changes a judgement, so that stored ones are not reused.
-_VERSION = 3
+_VERSION = 4
 
 
 class Default(Method):
@@ -93,6 +93,7 @@ class Default(Method):
             unsupported=spans,
             evidence=f"Tested every word against the facts: the most doubtful is {doubt.max():.0%} likely to be "
             "unsupported.",
+            hallucination_probability=float(doubt.max()),
         )
 
 

@@ -23,6 +23,8 @@ STATISTICS = (
     "hallucination_score",
     "facts",
     "facts_not_said",
+    "omission_probability",
+    "hallucination_probability",
 )
 
 
@@ -55,6 +57,8 @@ class Judgement:
     unsupported: Sequence[UnsupportedSpan] = ()
     # Why the text was, or was not, found to hallucinate.
     evidence: str = ""
+    # How certain it is that the text hallucinates. The score says how much it does.
+    hallucination_probability: float = 0.0
 
     @classmethod
     def of_empty_text(cls, facts: int) -> Self:
@@ -77,6 +81,8 @@ class Judgement:
             self.hallucination_score,
             len(self.facts),
             sum(fact.status != "said" for fact in self.facts),
+            1 - min((fact.probability for fact in self.facts), default=1.0),
+            self.hallucination_probability,
         ]
 
     def to_json(self) -> str:

@@ -28,7 +28,7 @@ class DusekKasner(Method):
 
     @property
     def key(self) -> str:
-        return f"flags:dusek-kasner|v:1|nli:{self.models[0].identity}"
+        return f"flags:dusek-kasner|v:2|nli:{self.models[0].identity}"
 
     def context(self, item: Input) -> object:
         return [item.triples, [self._sentence(triple) for triple in item.triples]]
@@ -61,6 +61,7 @@ class DusekKasner(Method):
             hallucination=bool(row.argmax() != 0),
             hallucination_score=1 - float(row[0]),
             evidence=f"Tested the text against all facts: {nli.describe(row)}.",
+            hallucination_probability=1 - float(row[0]),
         )
 
     def _test(self, pair: nli.Pair) -> Floats:
