@@ -13,7 +13,7 @@ sys.path.append(str(ROOT / "tests"))
 from browsing import Server, launch_browser, visit  # noqa: E402
 
 # The page, its view, and the window's height.
-PICTURES = {"overview": ("", {}, 860), "compare": ("compare", {"input": "80"}, 860)}
+PICTURES = {"overview": ("", {}, 860), "compare": ("compare", {"input": "34"}, 900)}
 
 
 def main() -> None:

@@ -49,9 +49,7 @@ def test_the_best_is_bold_and_significance_is_marked(demo):
     # Two systems need exactly as many edits, so both are best.
     assert latex.count(r"\textbf{57.97}") == 2
     assert latex.count(r"\textbf") == 3
-    assert r"\textsuperscript{{*}{*}{*}}" in tables.render(
-        demo.compare("embellisher", "flan-t5-base"), "latex"
-    )
+    assert r"\textsuperscript{{*}{*}{*}}" in tables.render(demo.compare("embellisher", "rule-based"), "latex")
 
 
 def test_spreadsheets_hold_text_and_numbers(awkward, tmp_path):
