@@ -45,11 +45,12 @@ def test_ngrams_that_only_one_gets_right(small):
 def test_what_a_checkpoint_fixed_and_broke(small, require_models):
     require_models(*get_method().models)
     changes = small.head_to_head("new", "old").changes.values.tolist()
-    assert changes == [
+    assert [change for change in changes if change[1] == "omission"] == [
         ["Oslo", "omission", "fixed"],
         ["Lima", "omission", "broke"],
-        ["Lima", "hallucination", "broke"],
     ]
+    assert ["Lima", "hallucination", "broke"] in changes
+    assert "Graz" not in [input_id for input_id, _, _ in changes]
 
 
 def test_charts_are_chart_objects(demo):

@@ -10,7 +10,6 @@ from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betaincinv, ndtr, stdtrit
 
 from workbench.scorer import Floats, Metric
 
@@ -82,6 +81,8 @@ def resampled_sums(
 
 def expanded_percentiles(estimates: Floats, inputs: int) -> tuple[Floats, Floats]:
     """The expanded percentile interval (Hesterberg 2015), which makes up for a small sample's narrowness."""
+    from scipy.special import ndtr, stdtrit
+
     tail = ndtr(np.sqrt(inputs / (inputs - 1)) * stdtrit(inputs - 1, TAIL))
     low, high = np.quantile(estimates, [tail, 1 - tail], axis=0, method="weibull")
     return low, high
@@ -113,6 +114,8 @@ def rate_interval(events: Floats, trials: Floats) -> tuple[Floats, Floats]:
 
 def clopper_pearson(rate: Floats, trials: Floats) -> tuple[Floats, Floats]:
     """The trials need not be a whole number."""
+    from scipy.special import betaincinv
+
     hits, misses = rate * trials, (1 - rate) * trials
     low = np.where(rate == 0, 0.0, betaincinv(hits, misses + 1, TAIL))
     high = np.where(rate == 1, 1.0, betaincinv(hits + 1, misses, 1 - TAIL))
