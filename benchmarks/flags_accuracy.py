@@ -1,6 +1,6 @@
 """Both flagging methods against people's labels, on the half of the inputs that nothing was fitted to.
 
-The published method runs on the first texts of each shuffled set (about 10 minutes on one core), and the
+The published method runs on the first texts of each shuffled set (about 25 minutes on one core), and the
 default on the same texts and on all. Judgements are cached, so a second run takes seconds.
 """
 
@@ -136,7 +136,7 @@ class LabelledSet:
 SETS = {
     "ratings-en": LabelledSet(
         lambda: flags_data.ratings("en"),
-        72,
+        240,
         [
             Figure("r, DataCoverage", coverage, correlation, 0.65),
             Figure("r, Relevance", relevance, correlation, 0.62),
@@ -154,7 +154,7 @@ SETS = {
     ),
     "llm-spans": LabelledSet(
         flags_data.llm_spans,
-        18,
+        100,
         [
             Figure("span precision", right_spans, precision),
             Figure("span recall", found_spans, recall),
@@ -165,7 +165,7 @@ SETS = {
     ),
     "e2e": LabelledSet(
         flags_data.e2e_checks,
-        36,
+        150,
         [
             Figure("agreement, missing", missing, agreement),
             Figure("F1, missing", missing, f1),

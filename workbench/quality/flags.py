@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logit
 
 from workbench.faithfulness import Judgement, Method
 from workbench.quality.embedding import Progress
@@ -37,6 +36,8 @@ def flag_signals(
 
 
 def _signals(judgement: Judgement) -> list[float]:
+    from scipy.special import logit
+
     facts, spans = judgement.facts, judgement.unsupported
     said = np.clip([fact.probability for fact in facts], 1e-4, 1 - 1e-4)
     return [
