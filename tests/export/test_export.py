@@ -117,3 +117,11 @@ def test_mistakes_are_named(demo, tmp_path):
     ]:
         with pytest.raises(WorkbenchError, match=message):
             save(result, tmp_path / name)
+
+
+def test_a_comparison_says_what_was_compared(demo):
+    table = demo.compare("terse", "rule-based", "ter")
+    row, text = table.iloc[0], tables.render(table, "table")
+    assert f"{row['delta']:.2f} [{row['low']:.2f}, {row['high']:.2f}]".replace("-", "−") in text
+    assert "delta is terse minus rule-based." in text
+    assert f"TER: {demo.scores('ter')['signature'][0]}" in text

@@ -76,13 +76,15 @@ class Scoring(Filtering):
             raise WorkbenchError("A comparison takes exactly two systems, and no `system` filter.")
         selection.systems[:] = [a, b]
         draws = resampling(options)
+        cells = self._cells(selection, metrics, as_list(by), options)
         rows = [
-            {**cell.labels, **self._remembered(selection, cell, slice_difference, draws)}
-            for cell in self._cells(selection, metrics, as_list(by), options)
+            {**cell.labels, **self._remembered(selection, cell, slice_difference, draws)} for cell in cells
         ]
         table = pd.DataFrame(rows, columns=[*as_list(by), "metric", "n", "delta", "low", "high", "p"])
         table["p_adjusted"] = holm(table["p"].to_numpy(dtype=float))
         _note_small_slices(selection, table, "delta")
+        signatures = (f"{cell.scored.metric.label}: {_signature(selection, cell)}" for cell in cells)
+        table.attrs["caption"] = [f"delta is {a} minus {b}.", *dict.fromkeys(signatures)]
         return selection.finish(table)
 
     def output_scores(
@@ -186,15 +188,10 @@ class Scoring(Filtering):
         columns: dict[str, list[Any]] = {
             name: [] for name in ("system", *by, "metric", "n", "score", "low", "high", "signature")
         }
-        signatures: dict[tuple[object, ...], str] = {}
         cells = self._cells(selection, metrics, by, options)
         for cell in cells:
-            references = np.unique(selection.study.reference_counts[cell.positions]).tolist() or [0]
-            if (key := (cell.scored.metric.name, *references)) not in signatures:
-                signatures[key] = cell.scored.metric.scorer.signature(references)
-            constant = {
-                name: [value] * count for name, value in {**cell.labels, "signature": signatures[key]}.items()
-            }
+            labels = {**cell.labels, "signature": _signature(selection, cell)}
+            constant = {name: [value] * count for name, value in labels.items()}
             scores = self._remembered(selection, cell, slice_scores, draws)
             for name, values in {"system": selection.systems, **constant, **scores, **further(cell)}.items():
                 columns.setdefault(name, []).extend(values)
@@ -213,6 +210,12 @@ class Scoring(Filtering):
             return analyse(scored, cell.positions, setting)
         key = (analyse, scored.metric.name, scorer.key, *selection.systems, cell.positions.tobytes(), setting)
         return selection.study.remember(key, lambda: analyse(scored, cell.positions, setting))
+
+
+def _signature(selection: Selection, cell: Cell) -> str:
+    study, scorer = selection.study, cell.scored.metric.scorer
+    references = np.unique(study.reference_counts[cell.positions]).tolist() or [0]
+    return study.remember(("signature", scorer.key, *references), lambda: scorer.signature(references))
 
 
 def _coverage_notes(selection: Selection, metric: Metric, eligible: np.ndarray, shared: int) -> Iterator[str]:

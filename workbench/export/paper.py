@@ -8,6 +8,7 @@ import pandas as pd
 from workbench.analysis.significance import LEVEL
 
 _P_COLUMNS = ("p", "p_adjusted")
+_BRACKETS = "Brackets hold 95% intervals."
 
 
 @dataclass(frozen=True)
@@ -74,24 +75,35 @@ def slice_columns(table: pd.DataFrame) -> list[str]:
 def paper_table(table: pd.DataFrame) -> PaperTable:
     if {"system", "metric", "n", "score", "low", "high", "signature"} <= set(table.columns) and len(table):
         return _score_table(table)
+    # An interval joins the estimate that stands before it.
+    triples = zip(table.columns, table.columns[1:], table.columns[2:], strict=False)
+    estimate = next((name for name, *ends in triples if ends == ["low", "high"]), None)
+    if not all(pd.api.types.is_float_dtype(table.get(name)) for name in (estimate, "low", "high")):
+        estimate = None
+    shown = table.drop(columns=["low", "high"] if estimate else [])
     numeric = [
-        pd.api.types.is_numeric_dtype(kind) and not pd.api.types.is_bool_dtype(kind) for kind in table.dtypes
+        pd.api.types.is_numeric_dtype(kind) and not pd.api.types.is_bool_dtype(kind) for kind in shown.dtypes
     ]
-    rows = [[_plain_cell(table, row, name) for name in table.columns] for row in table.to_dict("records")]
-    notes = list(table.attrs.get("notes", []))
+    rows = [[_plain_cell(table, row, name, estimate) for name in shown] for row in table.to_dict("records")]
+    notes = [*table.attrs.get("notes", []), *([_BRACKETS] if estimate and table["low"].notna().any() else [])]
     if "p_adjusted" in table:
         notes.append("Adjusted p: * below 0.05, ** below 0.01, *** below 0.001.")
-    return PaperTable([str(name) for name in table.columns], rows, numeric, notes)
+    return PaperTable([str(name) for name in shown], rows, numeric, [*notes, *table.attrs.get("caption", [])])
 
 
-def _plain_cell(table: pd.DataFrame, row: dict[Any, Any], name: str) -> Cell:
+def _plain_cell(table: pd.DataFrame, row: dict[Any, Any], name: Any, estimate: str | None) -> Cell:
     value = row[name]
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return Cell("–")
     if name in _P_COLUMNS and isinstance(value, float):
         return Cell(p_value(value), mark=stars(value) if name == "p_adjusted" else "")
     if isinstance(value, float):
-        return Cell(number(value, style_of(table, row["metric"]).decimals if "metric" in row else 3))
+        places = style_of(table, row["metric"]).decimals if "metric" in row else 3
+        return Cell(
+            number(value, places), aside=interval(row["low"], row["high"], places) if name == estimate else ""
+        )
+    if name == "metric":
+        return Cell(style_of(table, str(value)).heading)
     if isinstance(value, pd.Timestamp):
         return Cell(f"{value:%Y-%m-%d %H:%M}")
     return Cell(str(value))
@@ -115,7 +127,7 @@ def _score_table(table: pd.DataFrame) -> PaperTable:
                 _score_cell(records.get(metric), style, best.get(metric)) for metric, style in styles.items()
             ]
             rows.append(cells + [Cell(own[name].iloc[0]) for name in remarks])
-    notes = ["Brackets hold 95% intervals."] if table["low"].notna().any() else []
+    notes = [_BRACKETS] if table["low"].notna().any() else []
     if "group" in table:
         notes.append("Systems that share a letter cannot be told apart (paired randomisation, Holm, 5%).")
     for metric, signatures in table.groupby("metric", sort=False)["signature"]:
