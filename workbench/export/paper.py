@@ -78,7 +78,7 @@ def paper_table(table: pd.DataFrame) -> PaperTable:
     # An interval joins the estimate that stands before it.
     triples = zip(table.columns, table.columns[1:], table.columns[2:], strict=False)
     estimate = next((name for name, *ends in triples if ends == ["low", "high"]), None)
-    if not all(pd.api.types.is_float_dtype(table.get(name)) for name in (estimate, "low", "high")):
+    if estimate and not all(map(pd.api.types.is_float_dtype, table[[estimate, "low", "high"]].dtypes)):
         estimate = None
     shown = table.drop(columns=["low", "high"] if estimate else [])
     numeric = [
