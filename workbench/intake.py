@@ -100,6 +100,13 @@ class Intake:
         """Checks that the texts fit the inputs. `source_key` is that of the texts before a repair."""
         if name in self.systems:
             raise WorkbenchError(f"Two systems would be named '{name}'. Name them by hand.")
+        if len(texts) > 1 and all("\t" in (text or "") for text in texts):
+            starts = {str(text).partition("\t")[0] for text in texts}
+            if starts == {item.id for item in self.inputs}:
+                raise WorkbenchError(
+                    f"Every output of '{name}' starts with an input's id and a tab. Put the header "
+                    "id<TAB>output above them, in a .tsv file."
+                )
         from workbench.alignment import check_alignment, describe_misfits, index_of, summarise_misfits
 
         notes = [MATCHED] if matched else []

@@ -79,3 +79,9 @@ def test_a_system_that_is_good_everywhere_is_no_finding():
     effects = Effects(rate, np.stack([events, np.ones_like(events)], axis=-1), Resampling())
     assert effects.of(Finding(rate, 0, 0, [], np.arange(200), 0, 0)) is None
     assert effects.of(Finding(rate, 1, 0, [], np.arange(200, 400), 0, 0)).expected > 0
+
+
+def test_findings_start_no_model_unasked(wb):
+    dataset = wb.add_dataset("bare", [{"triples": [["Oslo", "country", "Norway"]]}], systems={"a": ["Oslo."]})
+    with pytest.raises(WorkbenchError, match="Flag the outputs first"):
+        dataset.findings()

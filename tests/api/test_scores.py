@@ -162,3 +162,12 @@ def test_importing_loads_no_model_library():
         "statsmodels",
         "scipy.stats",
     }
+
+
+def test_a_rare_further_reference_shrinks_nobodys_inputs(demo):
+    with pytest.warns(UserWarning) as doubts:
+        table = demo.scores("length", systems=["references", "terse"]).set_index("system")
+    assert "n_references" in str(doubts[0].message)
+    assert table["n"].to_dict() == {"reference-1": 84, "reference-2": 84, "reference-3": 0, "terse": 84}
+    assert table["score"].isna().tolist() == [False, False, True, False]
+    assert demo.scores("length", where={"n_references": 3}, systems="references")["score"].notna().all()

@@ -125,3 +125,18 @@ def test_a_comparison_says_what_was_compared(demo):
     assert f"{row['delta']:.2f} [{row['low']:.2f}, {row['high']:.2f}]".replace("-", "−") in text
     assert "delta is terse minus rule-based." in text
     assert f"TER: {demo.scores('ter')['signature'][0]}" in text
+
+
+def test_nothing_is_saved_over_a_store(demo, wb, cli):
+    assert "is a store" in cli("scores", "demo", "--format", "csv", "-o", wb.path, succeeds=False).stderr
+    with pytest.raises(WorkbenchError, match="is a store"):
+        demo.report(wb.path, "bleu")
+    assert len(demo.outputs()) == 420
+
+
+def test_reshaped_tables_lose_no_row_or_label(demo):
+    plain, lowered = (demo.scores("bleu", systems="terse", lowercase=choice) for choice in (False, True))
+    both = tables.render(pd.concat([plain, lowered]), "table")
+    assert all(f"{table['score'][0]:.2f}" in both for table in (plain, lowered))
+    assert "terse" in tables.render(plain.pivot(index="system", columns="metric", values="score"), "csv")
+    assert "Filter: size = 6 or 7." in tables.render(demo.scores("bleu", where={"size": [6, 7]}), "latex")

@@ -100,3 +100,8 @@ def test_text_to_rdf(wb, cli, public_data):
     assert dataset.list_systems()[["outputs", "note"]].values.tolist() == [[2155, ""]] * 4
     with pytest.raises(WorkbenchError, match="Only generated texts"):
         dataset.repair("bt5")
+
+
+def test_ids_never_pass_for_part_of_the_texts(demo):
+    with pytest.raises(WorkbenchError, match="id and a tab"):
+        demo.add_system("keyed", [f"{number}\tA text." for number in range(1, 85)])

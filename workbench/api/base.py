@@ -50,6 +50,8 @@ class Selection:
     inputs: Mask
     outputs: Mask
     notes: list[str] = field(default_factory=list)
+    # What an exported table says of itself, which a page already shows.
+    caption: list[str] = field(default_factory=list)
     # The metrics used, so that a table can say how to print them.
     metrics: dict[str, Metric] = field(default_factory=dict)
 
@@ -75,6 +77,7 @@ class Selection:
         table.attrs["notes"] = list(
             dict.fromkeys([*self.notes, *(f"{n}: {note}" for n, note in marked.items())])
         )
+        table.attrs["caption"] = list(self.caption)
         table.attrs["metrics"] = {
             name: {
                 "label": metric.label,

@@ -45,7 +45,9 @@ class Correlating(RatingStatistics, Reading):
         known = list(work.ratings["measure"].unique())
         names = list(dict.fromkeys([*self.default_metrics, *known] if metrics is None else as_list(metrics)))
         if len(names) < 2:
-            raise WorkbenchError("A correlation takes at least two metrics or criteria.")
+            raise WorkbenchError(
+                "A correlation takes at least two metrics or criteria; name both kinds as metrics."
+            )
         criteria = [name for name in names if name in known]
         selection, ratings = self._counted_ratings(criteria, where, systems, options)
         outputs = work.per_output(ratings[~ratings["stale"]])

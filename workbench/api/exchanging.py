@@ -16,7 +16,7 @@ from workbench.annotation.work import CASUAL, MAIN, REVIEW, error_types
 from workbench.api.base import warn
 from workbench.api.importing_tags import ImportingTags
 from workbench.errors import WorkbenchError
-from workbench.export import tables
+from workbench.saving import write_file
 from workbench.store import people
 from workbench.store.people import Row
 
@@ -25,7 +25,7 @@ class Exchanging(ImportingTags):
     def export_judgements(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Saves every tag, rating and campaign, with their history, as .jsonl or .csv. No link is in the file."""
         target = Path(path).expanduser()
-        tables.write(self._ledger(format or target.suffix.lower().removeprefix(".")), target)
+        write_file(self._ledger(format or target.suffix.lower().removeprefix(".")), target)
 
     def import_judgements(self, path: str | PathLike[str]) -> int:
         """Takes in what `export_judgements` saved, all or nothing, and returns how many records are new."""
@@ -63,7 +63,7 @@ class Exchanging(ImportingTags):
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise WorkbenchError(f"Cannot write {target}: {error.strerror}.") from error
-            tables.write(content, target / name)
+            write_file(content, target / name)
 
     def import_factgenie(
         self,

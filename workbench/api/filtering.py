@@ -1,11 +1,13 @@
 """The one meaning of `where`, for the API, the command line and the pages."""
 
 from collections.abc import Mapping
+from itertools import starmap
+from textwrap import shorten
 
 import numpy as np
 
 from workbench import runner
-from workbench.analysis.fields import Mask
+from workbench.analysis.fields import Mask, spelling
 from workbench.annotation.taxonomies import type_key
 from workbench.api.base import DatasetBase, Names, Options, Selection, Where
 from workbench.arguments import as_list
@@ -40,6 +42,8 @@ class Filtering(DatasetBase):
         }
 
         selection = Selection(study, names, np.ones(len(study.inputs), dtype=bool), study.present(names))
+        if where:
+            selection.caption.append(f"Filter: {'; '.join(starmap(_condition_in_words, where.items()))}.")
         for predicate in as_list(conditions.pop("all_predicates", None)):
             selection.inputs[:] &= study.fields.matching("predicate", [predicate])[0]
         for field, values in conditions.items():
@@ -90,6 +94,11 @@ class Filtering(DatasetBase):
             )
 
 
+def _condition_in_words(key: str, values: object) -> str:
+    joint = " and " if key == "all_predicates" else " or "
+    return shorten(f"{key} = {joint.join(map(spelling, as_list(values) or [None]))}", 200)
+
+
 def lacking(study: Study, scorer: Scorer) -> str | None:
     """What the scorer needs and the whole dataset is without."""
     counts = {"references": study.reference_counts, "triples": study.sizes}
@@ -98,4 +107,9 @@ def lacking(study: Study, scorer: Scorer) -> str | None:
 
 def check_applies(study: Study, scorer: Scorer, label: str) -> None:
     if what := lacking(study, scorer):
-        raise WorkbenchError(f"{label} cannot be computed: the dataset '{study.row.name}' has no {what}.")
+        hint = " The flags' rates, such as omission-rate, need none." * bool(
+            what == "references" and study.sizes.any()
+        )
+        raise WorkbenchError(
+            f"{label} cannot be computed: the dataset '{study.row.name}' has no {what}.{hint}"
+        )

@@ -84,12 +84,17 @@ class Findings(Reading):
         return "chrf++" if "chrf++" in usual else usual[0] if usual else _FLAG_RATES[0]
 
     def _searched_metrics(self, selection: Selection, options: Options) -> list[str]:
-        if not self.default_metrics:
-            return list(_FLAG_RATES)
         if not self.applies(_FLAG_RATES[0]):
             return [self.main_metric]
-        pending = selection.study.pending(self._method(selection.study, options), selection.systems)
-        return [self.main_metric, *([] if (pending & selection.inputs).any() else _FLAG_RATES)]
+        method = self._method(selection.study, options)
+        unflagged = (selection.study.pending(method, selection.systems) & selection.inputs).any()
+        if self.default_metrics:
+            return [self.main_metric, *([] if unflagged else _FLAG_RATES)]
+        if unflagged and options.get("compute", True):
+            raise WorkbenchError(
+                "Without references, findings need flags. Flag the outputs first, or name the metric omission-rate."
+            )
+        return list(_FLAG_RATES)
 
 
 def _search(

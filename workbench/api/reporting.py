@@ -12,7 +12,7 @@ from workbench.api.human import HumanEvaluation
 from workbench.api.showing import Showing
 from workbench.arguments import as_list
 from workbench.errors import WorkbenchError
-from workbench.export import tables
+from workbench.saving import write_file
 from workbench.views.report import Report
 
 _RATES = list(FLAG_RATES)[:3]
@@ -65,7 +65,7 @@ class Reporting(HumanEvaluation, Showing):
                 )["input_id"][:3]
             ],
         )
-        tables.write(report.html(), path)
+        write_file(report.html(), path)
 
     def _finding_examples(
         self, findings: pd.DataFrame, systems: list[str], options: Options

@@ -84,7 +84,7 @@ class Scoring(Filtering):
         table["p_adjusted"] = holm(table["p"].to_numpy(dtype=float))
         _note_small_slices(selection, table, "delta")
         signatures = (f"{cell.scored.metric.label}: {_signature(selection, cell)}" for cell in cells)
-        table.attrs["caption"] = [f"delta is {a} minus {b}.", *dict.fromkeys(signatures)]
+        selection.caption.extend([f"delta is {a} minus {b}.", *dict.fromkeys(signatures)])
         return selection.finish(table)
 
     def output_scores(
@@ -154,12 +154,17 @@ class Scoring(Filtering):
         study, systems, scorer = selection.study, selection.systems, metric.scorer
         check_applies(study, scorer, metric.label)
         eligible = (study.measured if isinstance(scorer, RecordedScorer) else study.scorable)(scorer, systems)
+        _leave_out_rare_references(selection, eligible)
         applies = np.asarray(eligible.any(axis=1))
         shared = eligible[applies].all(axis=0) & selection.inputs & applies.any()
         for note in _coverage_notes(selection, metric, eligible, int(shared.sum())):
             selection.warn(note, CoverageWarning)
         self._ensure(selection, scorer, eligible & shared, metric.label, options)
-        return Scored(metric, study.statistics(scorer, systems), applies, shared)
+        statistics = [
+            values if yes else np.broadcast_to(np.nan, values.shape)
+            for values, yes in zip(study.statistics(scorer, systems), applies, strict=True)
+        ]
+        return Scored(metric, statistics, applies, shared)
 
     def _cells(self, selection: Selection, metrics: Names, by: list[str], options: Options) -> list[Cell]:
         slices = selection.study.fields.crossed(by, selection.inputs)
@@ -218,6 +223,18 @@ def _signature(selection: Selection, cell: Cell) -> str:
     return study.remember(("signature", scorer.key, *references), lambda: scorer.signature(references))
 
 
+def _leave_out_rare_references(selection: Selection, eligible: np.ndarray) -> None:
+    """Few inputs have a fifth reference, and every system would be scored on those alone."""
+    names = selection.systems
+    rows = [names.index(name) for name in selection.study.reference_systems if name in names]
+    for row in rows[1:]:
+        if (eligible[rows[0]] & ~eligible[row] & selection.inputs).any():
+            eligible[row] = False
+            selection.warn(
+                "References that only some of these inputs have get no score. Filter by n_references."
+            )
+
+
 def _coverage_notes(selection: Selection, metric: Metric, eligible: np.ndarray, shared: int) -> Iterator[str]:
     chosen = int(selection.inputs.sum())
     covered = (eligible & selection.inputs).sum(axis=1)
@@ -232,6 +249,8 @@ def _coverage_notes(selection: Selection, metric: Metric, eligible: np.ndarray, 
         yield (
             f"The systems cover different inputs ({listed} of {anyone:,}), "
             f"so all are scored on the {shared:,} they share."
+            + " Choose fewer systems to keep more inputs."
+            * (2 * shared < anyone)
         )
     if applies.any() and anyone < chosen:
         study = selection.study

@@ -5,7 +5,16 @@ from typing import Any
 
 import click
 
-from workbench.cli.shared import SpreadOptions, command, main, open_store, prints_table, say, store_option
+from workbench.cli.shared import (
+    SpreadOptions,
+    command,
+    main,
+    open_store,
+    prints_table,
+    say,
+    store_option,
+    task_option,
+)
 
 FILE = click.Path(path_type=Path)
 
@@ -34,9 +43,6 @@ lang_option = click.option(
 )
 references_option = click.option(
     "--references", multiple=True, type=FILE, metavar="FILE...", help="One reference a line."
-)
-task_option = click.option(
-    "--task", type=click.Choice(["rdf-to-text", "text-to-rdf"]), default="rdf-to-text", show_default=True
 )
 ids_option = click.option("--ids", type=FILE, help="A file with the id of each line's input.")
 yes_option = click.option("--yes", is_flag=True, help="Do not ask.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from workbench.cli.shared import command, open_store, options, say
+from workbench.cli.shared import command, open_store, options, say, task_option
 
 server_options = options(
     click.option("--port", type=click.IntRange(1, 65535), help="[default: the first free one from 8501]"),
@@ -22,6 +22,7 @@ server_options = options(
 @click.argument("output_files", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--name", help="The dataset's name.  [default: the file's stem]")
 @click.option("--lang", default="en", show_default=True, help="The language of the references and outputs.")
+@task_option
 @click.option("--replace", is_flag=True, help="Take in output files that have changed. Tags are kept.")
 @server_options
 def serve(
@@ -29,6 +30,7 @@ def serve(
     output_files: tuple[Path, ...],
     name: str | None,
     lang: str,
+    task: str,
     replace: bool,
     **server: Any,
 ) -> None:
@@ -39,7 +41,9 @@ def serve(
     store = open_store(create=True)
     dataset = None
     if dataset_file:
-        dataset = load_files(store, dataset_file, output_files, name=name, lang=lang, replace=replace)
+        dataset = load_files(
+            store, dataset_file, output_files, name=name, lang=lang, task=task, replace=replace
+        )
         say(f"{dataset.name}: {len(dataset):,} inputs, {len(dataset.systems)} systems, in {store.path}")
         if dataset.default_metrics:
             dataset.scores(resamples=0)

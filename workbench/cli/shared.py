@@ -188,6 +188,9 @@ by_option = click.option(
     metavar="FIELD",
     help="Slice by a field; two are crossed.",
 )
+task_option = click.option(
+    "--task", type=click.Choice(["rdf-to-text", "text-to-rdf"]), default="rdf-to-text", show_default=True
+)
 seed_option = click.option("--seed", default=0, show_default=True, help="For intervals and tests.")
 scoring_options = options(
     metrics_option,

@@ -8,11 +8,12 @@ import pandas as pd
 
 from workbench.errors import WorkbenchError, unknown
 from workbench.export import figures, tables
+from workbench.saving import write_file
 
 
 def save(result: Any, path: str | PathLike[str], format: str | None = None) -> None:
     """Saves a table, a chart or an example in the format that the file's ending names."""
-    tables.write(_rendered(result, Path(path).suffix.lower(), format), path)
+    write_file(_rendered(result, Path(path).suffix.lower(), format), path)
 
 
 def _rendered(result: Any, suffix: str, format: str | None) -> str | bytes:

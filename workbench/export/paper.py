@@ -73,7 +73,9 @@ def slice_columns(table: pd.DataFrame) -> list[str]:
 
 
 def paper_table(table: pd.DataFrame) -> PaperTable:
-    if {"system", "metric", "n", "score", "low", "high", "signature"} <= set(table.columns) and len(table):
+    has_scores = {"system", "metric", "n", "score", "low", "high", "signature"} <= set(table.columns)
+    # Tables that were put together may hold several scores for one cell.
+    if has_scores and len(table) and not table.duplicated(["system", "metric", *slice_columns(table)]).any():
         return _score_table(table)
     # An interval joins the estimate that stands before it.
     triples = zip(table.columns, table.columns[1:], table.columns[2:], strict=False)
@@ -134,7 +136,9 @@ def _score_table(table: pd.DataFrame) -> PaperTable:
         notes.append(f"{styles[str(metric)].label}: {'; '.join(signatures.unique())}")
     header = [*by, "system", "n", *(style.heading for style in styles.values()), *remarks]
     numeric = [False] * (len(by) + 1) + [True] * (len(styles) + 1) + [False] * len(remarks)
-    return PaperTable(header, rows, numeric, [*table.attrs.get("notes", []), *notes])
+    return PaperTable(
+        header, rows, numeric, [*table.attrs.get("notes", []), *notes, *table.attrs.get("caption", [])]
+    )
 
 
 def _best(scores: pd.Series, style: MetricStyle) -> float | None:

@@ -4,12 +4,10 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from os import PathLike
-from pathlib import Path
 
 import pandas as pd
 
-from workbench.errors import WorkbenchError, unknown
+from workbench.errors import unknown
 from workbench.export.paper import Cell, PaperTable, paper_table
 
 _LATEX_SPECIALS = {
@@ -151,11 +149,5 @@ SUFFIXES = {
 def render(table: pd.DataFrame, format: str) -> str | bytes:
     if format not in FORMATS:
         raise unknown("table format", format, FORMATS)
-    return FORMATS[format](table)
-
-
-def write(content: str | bytes, path: str | PathLike[str]) -> None:
-    try:
-        Path(path).write_bytes(content.encode() if isinstance(content, str) else content)
-    except OSError as error:
-        raise WorkbenchError(f"Cannot write {path}: {error.strerror}.") from error
+    # A pivot or a grouping keeps its labels in the index.
+    return FORMATS[format](table.reset_index() if any(table.index.names) else table)

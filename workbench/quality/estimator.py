@@ -21,6 +21,7 @@ from workbench.quality.learning import predict
 from workbench.quality.pretrained import Pretrained, Readings
 from workbench.quality.training import CrossValidated
 from workbench.quality.version import PROBES, features_version
+from workbench.saving import write_file
 from workbench.scorer import Floats
 from workbench.store.database import Database
 
@@ -149,10 +150,7 @@ class Estimator:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes a .safetensors file for `Workbench.load_estimator`."""
-        try:
-            Path(path).expanduser().write_bytes(self.content)
-        except OSError as error:
-            raise WorkbenchError(f"Cannot write {path}: {error.strerror}.") from error
+        write_file(self.content, path)
 
     def _scores(self, items: Sequence[Item], readings: Readings | None) -> Floats:
         raw = raw_blocks(items, readings)

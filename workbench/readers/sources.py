@@ -58,7 +58,9 @@ def _read_file(data: bytes, path: Path, named: Named) -> Table:
     if data.startswith(b"PK\x03\x04") or suffix == ".xlsx":
         return grids.read_workbook(data, path, named)
     if is_xml(data):
-        raise WorkbenchError(f"{path} is XML, which can hold a dataset, but not outputs, fields or scores.")
+        raise WorkbenchError(
+            f"{path} is XML, which holds only a dataset, or the outputs of one with --task text-to-rdf."
+        )
     lines = Lines(data, path)
     opening = "\n".join(line for _, line in islice(lines.filled(), 2))
     if next(iter(lines), None) is None or (not opening and suffix in (*_JSON, *_DELIMITED)):

@@ -12,6 +12,7 @@ import pandas as pd
 from workbench.errors import WorkbenchError, unknown
 from workbench.export import tables
 from workbench.readers.files import read_bytes
+from workbench.saving import write_file
 from workbench.snapshots.parts import canonical, checksum
 from workbench.store.snapshots import SnapshotRow
 
@@ -113,7 +114,7 @@ class Snapshot:
         suffix = Path(path).suffix.lower()
         if suffix not in SUFFIXES:
             raise unknown("snapshot format", suffix, SUFFIXES)
-        tables.write(self.render(SUFFIXES[suffix]), Path(path).expanduser())
+        write_file(self.render(SUFFIXES[suffix]), Path(path).expanduser())
 
     def _table(self, name: str) -> pd.DataFrame:
         frozen = self.content[name]
