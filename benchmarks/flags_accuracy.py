@@ -1,6 +1,6 @@
 """Both flagging methods against people's labels, on the half of the inputs that nothing was fitted to.
 
-The published method runs on the first texts of each shuffled set (about 25 minutes on one core), and the
+The published method runs on the first texts of each shuffled set (about half an hour on one core), and the
 default on the same texts and on all. Judgements are cached, so a second run takes seconds.
 """
 

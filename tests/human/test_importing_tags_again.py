@@ -35,7 +35,7 @@ def towns(wb):
     return dataset
 
 
-@pytest.mark.filterwarnings("ignore:Judged outputs")
+@pytest.mark.filterwarnings("ignore:Judged outputs", "error:.*still count")
 def test_each_round_stays_with_its_texts(towns):
     for version, tagged in (("!", 2), ("?", 7)):
         towns.add_system("m", texts(version), replace=True)

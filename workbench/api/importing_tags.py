@@ -88,7 +88,7 @@ class ImportingTags(Rating):
                     f"{message} To pool the files, import all under one campaign of your own."
                 )
             warn(message)
-        judged = {(*_whose(row), row["text_key"]) for row in rows}
+        judged = {(*_whose(row), before.get(row["id"], row)["text_key"]) for row in rows}
         if left := sum(
             (*_whose(row), row["text_key"]) in judged and row["id"] not in known for row in standing
         ):
