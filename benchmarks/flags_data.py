@@ -3,20 +3,17 @@
 import csv
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from metrics_data import DATA
 
 from workbench.readers import read_dataset
 from workbench.readers.files import read_lines
 from workbench.records import Input, Triple
-
-DATA = Path(os.environ.get("WORKBENCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
 @dataclass(frozen=True)

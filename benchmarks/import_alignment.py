@@ -5,19 +5,17 @@
 Faults are planted at seeded random places. Figures are for the systems that no threshold was chosen on.
 """
 
-import os
 import random
 import time
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
+from metrics_data import DATA
 from sacrebleu import corpus_bleu
 
 from workbench.alignment import InputIndex, check_alignment, match_to_facts, reorder
 from workbench.readers import read_dataset, read_id_list, read_outputs
 
-DATA = Path(os.environ.get("WORKBENCH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 SETS = {
     "WebNLG English": ("webnlg2020/en/test.xml", None, ["webnlg2020/en/outputs"]),
     "Russian": ("webnlg2020/ru/test.xml", None, ["webnlg2020/ru/outputs", "webnlg2023/ru/outputs"]),

@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.analysis.intervals import Resampling, bootstrap_interval
 from workbench.analysis.significance import LEVEL, group_letters
+from workbench.metrics.arithmetic import ratio
 from workbench.scorer import Floats
 
 METHODS = ("pearson", "spearman")
@@ -93,9 +94,9 @@ def correlation(
     if inputs is not None:
         # Spearman's ranks are those of the whole sample, which keeps a resample a sum.
         a, b = (stats.zscore(stats.rankdata(v) if method == "spearman" else v) for v in (first, second))
-        moments = pd.DataFrame(np.column_stack([np.ones(n), a, b, a * a, b * b, a * b]))
-        sums = moments.groupby(inputs[known]).sum().to_numpy()
-        (low,), (high,) = bootstrap_interval(_pearson, sums[:, None], resampling)
+        each = pd.DataFrame(np.column_stack([*moments(a, b), np.ones(n)]))
+        sums = each.groupby(inputs[known]).sum().to_numpy()
+        (low,), (high,) = bootstrap_interval(pearson, sums[:, None], resampling)
     elif n > 3 and abs(r) < 1:
         # Bonett and Wright (2000) widen it for ranks.
         spread = np.sqrt((1 + r**2 / 2 * (method == "spearman")) / (n - 3))
@@ -103,7 +104,12 @@ def correlation(
     return {"n": n, "r": float(r), "low": float(low), "high": float(high), "p": float(p)}
 
 
-def _pearson(sums: Floats) -> Floats:
-    n, a, b, aa, bb, ab = np.moveaxis(sums, -1, 0)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return (n * ab - a * b) / np.sqrt((n * aa - a * a) * (n * bb - b * b))
+def moments(one: Floats, other: Floats) -> list[Floats]:
+    """With a last column that counts, their sums give `pearson`."""
+    x, y = one - one.mean(), other - other.mean()
+    return [x, y, x * x, y * y, x * y]
+
+
+def pearson(sums: Floats) -> Floats:
+    x, y, xx, yy, xy = np.moveaxis(sums[..., :-1] / sums[..., -1:], -1, 0)
+    return ratio(xy - x * y, np.sqrt(np.maximum((xx - x * x) * (yy - y * y), 0)), np.nan)

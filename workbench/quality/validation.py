@@ -7,7 +7,8 @@ import pandas as pd
 
 from workbench.analysis.fields import Positions
 from workbench.analysis.intervals import Resampling, bootstrap_interval
-from workbench.metrics.arithmetic import mean_of, ratio
+from workbench.analysis.ratings import moments, pearson
+from workbench.metrics.arithmetic import mean_of
 from workbench.quality.judgements import Judgements
 from workbench.quality.ridge import Targets
 from workbench.scorer import Floats
@@ -39,7 +40,7 @@ def agreement(judgements: Judgements, scores: Mapping[str, Floats], seed: int) -
             low, high = bootstrap_interval(of_sums, by_input[:, None], Resampling(seed=seed))
             values = [float(of_sums(by_input.sum(axis=0))), low[0], high[0]]
             # Folds' means differ a little, which would pass for a correlation.
-            is_undefined = model == CONSTANT and of_sums is _correlation
+            is_undefined = model == CONSTANT and of_sums is pearson
             rows.append((model, measure, len(items), *([np.nan] * 3 if is_undefined else values)))
     return pd.DataFrame(rows, columns=COLUMNS)
 
@@ -47,23 +48,13 @@ def agreement(judgements: Judgements, scores: Mapping[str, Floats], seed: int) -
 def _measures(judgements: Judgements, scores: Floats) -> Iterator[_Measure]:
     rated, given, predicted = judgements.rated, judgements.ratings, scores[judgements.rated]
     if len(rated):
-        yield "Pearson", rated, _moments(given, predicted), _correlation
+        yield "Pearson", rated, moments(given, predicted), pearson
         # A resample keeps the ranks that the ratings have in the whole.
         ranks = (np.asarray(pd.Series(values).rank(pct=True), np.float64) for values in (given, predicted))
-        yield "Spearman", rated, _moments(*ranks), _correlation
+        yield "Spearman", rated, moments(*ranks), pearson
         yield "MAE", rated, [np.abs(given - predicted)], mean_of(0)
         yield "RMSE", rated, [(given - predicted) ** 2], lambda sums: np.sqrt(mean_of(0)(sums))
     if len(judgements.pairs):
         better, worse = judgements.pairs.T
         # Equal scores earn a half, as tossing a coin would.
         yield "pairwise accuracy", better, [(1 + np.sign(scores[better] - scores[worse])) / 2], mean_of(0)
-
-
-def _moments(one: Floats, other: Floats) -> list[Floats]:
-    x, y = one - one.mean(), other - other.mean()
-    return [x, y, x * x, y * y, x * y]
-
-
-def _correlation(sums: Floats) -> Floats:
-    x, y, xx, yy, xy = np.moveaxis(sums[..., :-1] / sums[..., -1:], -1, 0)
-    return ratio(xy - x * y, np.sqrt(np.maximum((xx - x * x) * (yy - y * y), 0)), np.nan)
